@@ -12,6 +12,7 @@
 
   <modules>
     <module>lifecycle-core</module>
+    <module>lifecycle-bot</module>
     <module>lifecycle-test</module>
     <module>lifecycle-telegram</module>
     <module>lifecycle-spring-boot-autoconfigure</module>
@@ -49,6 +50,17 @@
       <dependency>
         <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-bot</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-bot</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
       </dependency>
@@ -104,6 +116,13 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
+      <!-- For @GuardedBy, which the compiler checks and which is not needed at run time. -->
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -23,6 +23,11 @@
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-bot</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-telegram</artifactId>
       <optional>true</optional>
     </dependency>
@@ -109,6 +114,12 @@
     <dependency>
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-bot</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

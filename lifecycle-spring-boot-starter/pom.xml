@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
-      <artifactId>lifecycle-core</artifactId>
+      <artifactId>lifecycle-bot</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>

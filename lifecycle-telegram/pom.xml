@@ -15,7 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.lifecycle</groupId>
-      <artifactId>lifecycle-core</artifactId>
+      <artifactId>lifecycle-bot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.telegram</groupId>
@@ -47,6 +51,12 @@
     <dependency>
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-bot</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

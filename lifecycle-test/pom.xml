@@ -24,7 +24,7 @@
     <!-- The application under test brings these. The fake itself needs none of them. -->
     <dependency>
       <groupId>dev.lifecycle</groupId>
-      <artifactId>lifecycle-core</artifactId>
+      <artifactId>lifecycle-bot</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>

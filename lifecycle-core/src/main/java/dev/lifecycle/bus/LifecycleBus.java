@@ -1,6 +1,7 @@
 package dev.lifecycle.bus;
 
 import dev.lifecycle.internal.Threads;
+import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
     private final Map<String, Long> timers = new ConcurrentHashMap<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Duration drainTimeout;
+    private final LifecycleClock clock;
 
     /** Creates a bus with the defaults of {@link Builder}. */
     public LifecycleBus() {
@@ -43,11 +45,17 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
                 null);
         tasks = new Tasks(dispatcher.invoker, options.threadFactory, dispatcher.statistics.tasks);
         drainTimeout = options.drainTimeout;
+        this.clock = options.clock;
     }
 
     /** Begins a bus with other settings than the defaults. */
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** The clock of this bus, and of every bot and adapter that reports on it. */
+    public LifecycleClock clock() {
+        return clock;
     }
 
     /** Triggers events that only that owner's exact and parent handlers hear. An unknown owner hears nothing. */
@@ -208,6 +216,7 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
         private Duration drainTimeout = Duration.ofSeconds(24);
         private ThreadFactory threadFactory = Threads.named("bus");
         private BusErrorHandler errorHandler = (event, owner, failure) -> {};
+        private LifecycleClock clock = LifecycleClock.system();
 
         private Builder() {}
 
@@ -241,6 +250,12 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
         /** Hears of each failed handler. Failures are logged and counted with or without one. */
         public Builder errorHandler(BusErrorHandler errorHandler) {
             this.errorHandler = errorHandler;
+            return this;
+        }
+
+        /** The time that expiry, back-off and pacing go by. The default is the machine's. */
+        public Builder clock(LifecycleClock clock) {
+            this.clock = clock;
             return this;
         }
 

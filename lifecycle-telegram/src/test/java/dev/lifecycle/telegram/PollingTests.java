@@ -7,8 +7,8 @@ import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.handler.Plugin;
-import dev.lifecycle.bot.store.FailedUpdate;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.test.Answer;
@@ -110,7 +110,7 @@ class PollingTests extends TelegramFixture {
         assertThat(telegram.awaitTexts(1, 3)).containsExactly("first", "tolerated", "last");
         Waits.until(() -> telegram.unconfirmed() == 0);
         Waits.eventually(() -> assertThat(bot.failedUpdates("telegram", 10).join())
-                .extracting(FailedUpdate::id)
+                .extracting(FailedEntry::id)
                 .containsExactlyInAnyOrder("2", "5"));
     }
 

@@ -1,6 +1,6 @@
 package dev.lifecycle.benchmarks.bot;
 
-import dev.lifecycle.bot.store.InboxStore;
+import dev.lifecycle.queue.spi.QueueStore;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -38,7 +38,7 @@ record StorageFile(Path directory) {
         try (Connection connection = connect();
                 PreparedStatement update = connection.prepareStatement(
                         "UPDATE lifecycle_seen SET seen_at = seen_at - ? WHERE seen_at < ?")) {
-            update.setLong(1, InboxStore.ID_RETENTION.toMillis());
+            update.setLong(1, QueueStore.ID_RETENTION.toMillis());
             update.setLong(2, System.currentTimeMillis() - age.toMillis());
             update.executeUpdate();
         }

@@ -3,12 +3,12 @@ package dev.lifecycle.spring.actuate;
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.handler.Plugins;
-import dev.lifecycle.bot.store.FailedUpdate;
 import dev.lifecycle.bus.HandlerInfo;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.AdapterEntry;
-import dev.lifecycle.spring.actuate.LifecycleReport.FailedEntry;
+import dev.lifecycle.spring.actuate.LifecycleReport.FailureEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.PluginEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.RunnerEntry;
 import java.time.Duration;
@@ -132,13 +132,13 @@ public class LifecycleEndpoint {
                 failedUpdates(bot, account.name()));
     }
 
-    private static @Nullable List<FailedEntry> failedUpdates(Bot bot, String adapter) {
-        CompletableFuture<List<FailedUpdate>> read = bot.failedUpdates(adapter, MOST_FAILED_UPDATES);
+    private static @Nullable List<FailureEntry> failedUpdates(Bot bot, String adapter) {
+        CompletableFuture<List<FailedEntry>> read = bot.failedUpdates(adapter, MOST_FAILED_UPDATES);
         if (!Deadline.in(WAIT_FOR_STORAGE).await(read) || read.isCompletedExceptionally()) {
             return null;
         }
         return read.join().stream()
-                .map(failed -> new FailedEntry(failed.id(), failed.failedAt(), failed.errorType()))
+                .map(failed -> new FailureEntry(failed.id(), failed.failedAt(), failed.errorType()))
                 .toList();
     }
 

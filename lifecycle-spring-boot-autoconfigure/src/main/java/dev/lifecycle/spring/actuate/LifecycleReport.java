@@ -29,10 +29,10 @@ public record LifecycleReport(
             @Nullable String errorType,
             String inbox,
             long stored,
-            @Nullable List<FailedEntry> failedUpdates) {}
+            @Nullable List<FailureEntry> failedUpdates) {}
 
     /** An update that can be replayed. */
-    public record FailedEntry(String id, Instant failedAt, String errorType) {}
+    public record FailureEntry(String id, Instant failedAt, String errorType) {}
 
     /** A runner, whose interval is null if it runs once. */
     public record RunnerEntry(

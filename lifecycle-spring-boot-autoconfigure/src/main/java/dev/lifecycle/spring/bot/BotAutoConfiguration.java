@@ -5,7 +5,7 @@ import dev.lifecycle.bot.BotHost;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.i18n.Translator;
-import dev.lifecycle.bot.internal.Reception;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
@@ -75,7 +75,7 @@ public final class BotAutoConfiguration {
         if (Threading.VIRTUAL.isActive(environment)) {
             options.handlerThreads(ThreadFactories.named(environment, "worker"));
         }
-        context.getBeanProvider(Reception.Factory.class).ifAvailable(options::receptions);
+        context.getBeanProvider(UpdatePipeline.Factory.class).ifAvailable(options::receptions);
         adapters.orderedStream().forEach(options::adapter);
         Bot bot = Bot.create(options);
         try {

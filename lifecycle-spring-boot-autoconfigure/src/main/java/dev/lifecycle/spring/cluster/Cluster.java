@@ -1,12 +1,12 @@
 package dev.lifecycle.spring.cluster;
 
 import dev.lifecycle.bot.internal.InboxParts;
-import dev.lifecycle.bot.internal.Reception;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Gives each account of a bot its {@link Share} of the cluster. */
-final class Cluster implements Reception.Factory {
+final class Cluster implements UpdatePipeline.Factory {
 
     private final List<Share> shares = new CopyOnWriteArrayList<>();
     private final ClusterProperties properties;
@@ -18,7 +18,7 @@ final class Cluster implements Reception.Factory {
     }
 
     @Override
-    public Reception create(InboxParts parts) {
+    public UpdatePipeline create(InboxParts parts) {
         var share = new Share(parts, properties, clients);
         shares.add(share);
         return share;

@@ -1,7 +1,7 @@
 package dev.lifecycle.spring.cluster;
 
 import dev.lifecycle.SetupException;
-import dev.lifecycle.bot.internal.Reception;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -26,7 +26,7 @@ public final class ClusterAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     @SuppressWarnings("DoNotCallSuggester") // Spring calls it, to fail the start.
-    Reception.Factory lifecycleClusterWithoutKafka() {
+    UpdatePipeline.Factory lifecycleClusterWithoutKafka() {
         throw new SetupException(
                 "lifecycle.cluster.enabled is set, but the application has no Kafka.",
                 "Add org.springframework.boot:spring-boot-starter-kafka, and set spring.kafka.bootstrap-servers.");
@@ -35,7 +35,7 @@ public final class ClusterAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(KafkaAdmin.class)
     @ConditionalOnBean(KafkaAdmin.class)
-    @ConditionalOnMissingBean(Reception.Factory.class)
+    @ConditionalOnMissingBean(UpdatePipeline.Factory.class)
     static class WithKafka {
 
         @Bean

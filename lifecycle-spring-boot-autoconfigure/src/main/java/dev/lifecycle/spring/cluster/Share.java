@@ -6,11 +6,11 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
-import dev.lifecycle.bot.internal.Reception;
-import dev.lifecycle.bot.store.FailedUpdate;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
+import dev.lifecycle.queue.FailedEntry;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * One node's share of an account. What its adapter receives goes to the topic, and what the consumer group gives it
  * goes to the inboxes of its partitions. Thread-safe.
  */
-final class Share implements Reception {
+final class Share implements UpdatePipeline {
 
     private static final long REOPEN_MILLIS = 100;
 
@@ -88,7 +88,7 @@ final class Share implements Reception {
     }
 
     @Override
-    public CompletableFuture<List<FailedUpdate>> failed(int limit) {
+    public CompletableFuture<List<FailedEntry>> failed(int limit) {
         return read(() -> store.failed(limit));
     }
 

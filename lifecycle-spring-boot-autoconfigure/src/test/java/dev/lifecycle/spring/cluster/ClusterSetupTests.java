@@ -3,7 +3,7 @@ package dev.lifecycle.spring.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lifecycle.bot.internal.Reception;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.testing.Waits;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +29,7 @@ class ClusterSetupTests extends ClusterFixture {
 
     @Test
     void withoutKafkaNothingChanges() {
-        runner.run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(Reception.Factory.class));
+        runner.run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(UpdatePipeline.Factory.class));
     }
 
     @Test

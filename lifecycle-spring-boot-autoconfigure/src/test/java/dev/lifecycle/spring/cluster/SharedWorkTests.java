@@ -3,7 +3,7 @@ package dev.lifecycle.spring.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.delivery.Outcome;
-import dev.lifecycle.bot.store.FailedUpdate;
+import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.testing.Logs;
 import dev.lifecycle.testing.Waits;
 import java.util.List;
@@ -99,7 +99,7 @@ class SharedWorkTests extends ClusterFixture {
             assertThat(ask(1, "/who")).isEqualTo("a");
             Waits.eventually(
                     () -> assertThat(node.bot().failedUpdates("telegram", 10).get())
-                            .extracting(FailedUpdate::id)
+                            .extracting(FailedEntry::id)
                             .containsExactlyInAnyOrder("record-0-0", "record-0-1"));
             assertThat(logs.containing("Could not handle update record-0-0")).hasSize(1);
         }
@@ -119,7 +119,7 @@ class SharedWorkTests extends ClusterFixture {
         String id = Long.toString(telegram.say(chat, "/fragile"));
         Waits.eventually(
                 () -> assertThat(poller.bot().failedUpdates("telegram", 10).get())
-                        .extracting(FailedUpdate::id)
+                        .extracting(FailedEntry::id)
                         .containsExactly(id));
         other.handlers().repaired = true;
         assertThat(poller.bot().replay("telegram", "unknown").get()).isFalse();

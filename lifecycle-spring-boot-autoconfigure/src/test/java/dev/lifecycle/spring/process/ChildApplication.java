@@ -2,7 +2,7 @@ package dev.lifecycle.spring.process;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.handler.UpdateContext;
-import dev.lifecycle.bot.store.FailedUpdate;
+import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
 import java.util.concurrent.CompletableFuture;
@@ -71,7 +71,7 @@ class ChildApplication {
     CompletableFuture<String> failed() {
         return bot.failedUpdates(bot.accounts().get(0).name(), 100)
                 .thenApply(
-                        all -> all.stream().map(FailedUpdate::id).sorted().collect(Collectors.joining(",", "[", "]")));
+                        all -> all.stream().map(FailedEntry::id).sorted().collect(Collectors.joining(",", "[", "]")));
     }
 
     @OnCommand

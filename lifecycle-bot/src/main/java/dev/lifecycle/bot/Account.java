@@ -1,0 +1,279 @@
+package dev.lifecycle.bot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.Intake;
+import dev.lifecycle.bot.adapter.MenuEntry;
+import dev.lifecycle.bot.delivery.InboxStatus;
+import dev.lifecycle.bot.internal.Outbox;
+import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.bot.monitor.BotMonitor;
+import dev.lifecycle.bus.BusContainer;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.hooks.AdapterBotOffline;
+import dev.lifecycle.hooks.AdapterBotOnline;
+import dev.lifecycle.hooks.AdapterStatusChange;
+import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.internal.Backoff;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An adapter in a bot, with its inbox and outbox. It starts the adapter, retries it, and reports its status. */
+final class Account implements Intake {
+
+    private static final Logger log = LoggerFactory.getLogger(Account.class);
+    private static final InboxStatus NO_INBOX =
+            new InboxStatus(InboxStatus.State.CLOSED, 0, 0, Duration.ZERO, Map.of());
+
+    final Adapter adapter;
+    final Outbox outbox;
+    final boolean disabled;
+
+    private final CompletableFuture<Void> mayFlow = new CompletableFuture<>();
+    private final CompletableFuture<Void> flowing = new CompletableFuture<>();
+    private final AtomicBoolean online = new AtomicBoolean();
+    private final LifecycleBus bus;
+    private final Workers workers;
+    private volatile @Nullable UpdatePipeline inbox;
+    private volatile @Nullable CompletableFuture<Void> starting;
+    private volatile String status = "new";
+    private volatile @Nullable Throwable problem;
+    private boolean stopping;
+
+    Account(
+            Adapter adapter,
+            boolean disabled,
+            LifecycleBus bus,
+            Workers workers,
+            BotMonitor monitor,
+            @Nullable BotHost host) {
+        this.adapter = adapter;
+        this.disabled = disabled;
+        this.bus = bus;
+        this.workers = workers;
+        this.outbox = new Outbox(
+                adapter, bus, monitor, workers.callbacks(), () -> host == null ? null : host.pendingCommit());
+        if (disabled) {
+            outbox.close();
+        }
+    }
+
+    void open(BotMonitor monitor) {
+        adapter.monitorCalls(monitor);
+        asOwner(() -> adapter.open(bus));
+    }
+
+    /** What the step registers on the bus belongs to the adapter. */
+    private void asOwner(Runnable step) {
+        try {
+            bus.owner(adapter.name()).attribute(Executors.callable(step));
+        } catch (RuntimeException failure) {
+            throw failure;
+        } catch (Exception undeclared) {
+            throw new IllegalStateException(undeclared);
+        }
+    }
+
+    void receiveInto(UpdatePipeline opened) {
+        inbox = opened;
+    }
+
+    Optional<UpdatePipeline> inbox() {
+        return Optional.ofNullable(inbox);
+    }
+
+    /** Starts the adapter on a thread of its own. The future is for the first attempt, and fails if no other follows. */
+    synchronized CompletableFuture<Void> start(Set<String> updateTypes) {
+        var firstAttempt = new CompletableFuture<Void>();
+        if (stopping) {
+            firstAttempt.complete(null);
+        } else {
+            starting = workers.spawn("adapter", () -> keepStarting(updateTypes, firstAttempt));
+        }
+        return firstAttempt;
+    }
+
+    private void keepStarting(Set<String> updateTypes, CompletableFuture<Void> firstAttempt) {
+        try {
+            for (int retries = 0; ; retries++) {
+                try {
+                    connect(updateTypes, retries, firstAttempt);
+                    return;
+                } catch (Exception | Error failure) {
+                    if (isStopping()) {
+                        return;
+                    }
+                    report("start_failed", retries, failure);
+                    if (failure instanceof SetupException && firstAttempt.completeExceptionally(failure)) {
+                        return;
+                    }
+                    log.warn("Adapter {} could not start and will try again: {}", adapter.name(), failure.toString());
+                    firstAttempt.complete(null);
+                    TimeUnit.NANOSECONDS.sleep(
+                            Backoff.NETWORK.after(retries + 1).toNanos());
+                }
+            }
+        } catch (InterruptedException stopped) {
+            log.debug("Adapter {} was stopped before it had started", adapter.name());
+        } finally {
+            firstAttempt.complete(null);
+        }
+    }
+
+    private void connect(Set<String> updateTypes, int retries, CompletableFuture<Void> firstAttempt) throws Exception {
+        report("starting", retries, null);
+        BusContainer.attempt(bus.owner(adapter.name()), () -> {
+            adapter.connect(updateTypes);
+            return true;
+        });
+        synchronized (this) {
+            if (stopping) {
+                return;
+            }
+            if (inbox != null) {
+                asOwner(() -> adapter.startReceiving(this));
+            }
+        }
+        report("started", retries, null);
+        online();
+        mayFlow.thenRun(() -> {
+            inbox().ifPresent(UpdatePipeline::flow);
+            flowing.complete(null);
+        });
+        firstAttempt.complete(null);
+    }
+
+    /** Lets updates flow, once the adapter has started. */
+    void flow() {
+        mayFlow.complete(null);
+    }
+
+    /** Sets the platform's menu in the background, once updates flow. A bot that only sends leaves it alone. */
+    void publishMenu(Supplier<Map<String, List<MenuEntry>>> menus) {
+        flowing.thenRunAsync(
+                        () -> {
+                            // One at a time, so that the last to read the menus is the last to publish them.
+                            synchronized (flowing) {
+                                Map<String, List<MenuEntry>> current = inbox == null ? Map.of() : menus.get();
+                                if (!current.isEmpty()) {
+                                    adapter.publishMenu(current);
+                                }
+                            }
+                        },
+                        workers.callbacks())
+                .exceptionally(failure -> {
+                    log.warn("Could not set the command menu of {}", adapter.name(), failure);
+                    return null;
+                });
+    }
+
+    boolean isStarted() {
+        return "started".equals(status);
+    }
+
+    boolean wasLaunched() {
+        return starting != null;
+    }
+
+    private synchronized boolean isStopping() {
+        return stopping;
+    }
+
+    void stopReceiving() {
+        synchronized (this) {
+            stopping = true;
+        }
+        CompletableFuture<Void> launched = starting;
+        if (launched != null) {
+            launched.cancel(true);
+            report("stopping", 0, null);
+            attempt(adapter::stopReceiving);
+        }
+    }
+
+    /** Tells whether the adapter stopped well. */
+    boolean stop() {
+        if (!wasLaunched()) {
+            return true;
+        }
+        attempt(adapter::stop);
+        goOffline();
+        BusContainer.closeAtShutdown(bus.owner(adapter.name()));
+        if ("stop_failed".equals(status)) {
+            return false;
+        }
+        report("stopped", 0, null);
+        return true;
+    }
+
+    private void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error failure) {
+            log.error("Adapter {} could not stop", adapter.name(), failure);
+            report("stop_failed", 0, failure);
+        }
+    }
+
+    void report(String reached, int retries, @Nullable Throwable error) {
+        status = reached;
+        problem = error;
+        bus.emitSync(Hooks.ADAPTER_STATUS_CHANGE, new AdapterStatusChange(adapter.platform(), reached, retries, error));
+    }
+
+    AccountStatus status() {
+        InboxStatus stored = inbox().map(UpdatePipeline::status).orElse(NO_INBOX);
+        return new AccountStatus(
+                adapter.name(), adapter.platform(), adapter.accountId(), status, online.get(), problem, stored);
+    }
+
+    @Override
+    public CompletableFuture<Void> accept(List<? extends IncomingUpdate> updates) {
+        return requireNonNull(inbox).accept(updates);
+    }
+
+    @Override
+    public CompletableFuture<Void> whenOpen() {
+        return requireNonNull(inbox).whenOpen();
+    }
+
+    @Override
+    public void online() {
+        if (!online.get() && !isStopping() && online.compareAndSet(false, true)) {
+            problem = null;
+            var info = Map.of("name", adapter.name(), "usernames", String.join(",", adapter.usernames()));
+            bus.emitSync(
+                    Hooks.ADAPTER_BOT_ONLINE,
+                    new AdapterBotOnline(adapter.platform(), adapter.accountId(), info, "online"));
+        }
+    }
+
+    @Override
+    public void offline(Throwable cause) {
+        problem = cause;
+        goOffline();
+    }
+
+    private void goOffline() {
+        if (online.compareAndSet(true, false)) {
+            bus.emitSync(
+                    Hooks.ADAPTER_BOT_OFFLINE,
+                    new AdapterBotOffline(adapter.platform(), adapter.accountId(), "offline"));
+        }
+    }
+}

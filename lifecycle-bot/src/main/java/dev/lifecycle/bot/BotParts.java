@@ -1,0 +1,152 @@
+package dev.lifecycle.bot;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.handler.Dispatcher;
+import dev.lifecycle.bot.internal.DeliveryLimits;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.bot.monitor.Monitors;
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.hooks.CoreHooks;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** What a bot is made of. It exists from the bot's creation to its close. */
+record BotParts(
+        LifecycleBus bus,
+        CoreHooks coreHooks,
+        boolean hosted,
+        Storage storage,
+        CircuitBreaker guard,
+        BotThreads threads,
+        Workers workers,
+        Monitors monitors,
+        Dispatcher dispatcher,
+        List<Account> accounts,
+        UpdatePipeline.Factory receptions,
+        DeliveryLimits limits,
+        Duration drainTimeout) {
+
+    static BotParts from(BotOptions options) {
+        Storage storage = options.storage;
+        if (options.adapters.isEmpty() || storage == null) {
+            String missing = storage == null ? "storage" : "adapter";
+            throw new SetupException("The bot has no " + missing + ".", "Give it one with BotOptions." + missing + ".");
+        }
+        requireDistinct(
+                options.adapters, Adapter::name, "Two adapters are named '%s'.", "Give each a name of its own.");
+        requireDistinct(
+                options.adapters,
+                Inbox::accountOf,
+                "The account %s is added twice.",
+                "Give each adapter its own token.");
+
+        List<String> names = options.adapters.stream().map(Adapter::name).toList();
+        if (!names.containsAll(options.disabledAdapters)) {
+            throw new SetupException(
+                    "lifecycle.bot.disabled-adapters is " + options.disabledAdapters + ", but not all of those exist.",
+                    "Choose among " + names + ".");
+        }
+
+        LifecycleBus bus = Objects.requireNonNullElseGet(options.bus, LifecycleBus::new);
+        BotHost host = options.host;
+        var threads = new BotThreads(options.handlerThreads);
+        var workers = new Workers(options.maxWorkers, threads::forRole);
+        var guard = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown, bus);
+        var monitors = new Monitors();
+        return new BotParts(
+                bus,
+                host == null ? new CoreHooks(bus) : host.coreHooks(),
+                host != null,
+                storage,
+                guard,
+                threads,
+                workers,
+                monitors,
+                new Dispatcher(
+                        bus, workers, monitors, storage, guard, host == null ? plugin -> {} : host::restoreHandlers),
+                options.adapters.stream()
+                        .map(adapter -> new Account(
+                                adapter,
+                                options.disabledAdapters.contains(adapter.name()),
+                                bus,
+                                workers,
+                                monitors,
+                                host))
+                        .toList(),
+                options.receptions,
+                new DeliveryLimits(options.queueCapacity, options.inboxCapacity, options.handlerTimeout),
+                options.drainTimeout);
+    }
+
+    private static void requireDistinct(
+            List<Adapter> adapters, Function<Adapter, String> key, String problem, String fix) {
+        Set<String> seen = new HashSet<>();
+        for (Adapter adapter : adapters) {
+            if (!seen.add(key.apply(adapter))) {
+                throw new SetupException(problem.replace("%s", key.apply(adapter)), fix);
+            }
+        }
+    }
+
+    List<Account> enabledAccounts() {
+        return accounts.stream().filter(account -> !account.disabled).toList();
+    }
+
+    void publishMenus() {
+        enabledAccounts().forEach(account -> account.publishMenu(dispatcher::menus));
+    }
+
+    /** Unloading a plugin removes all that its owner has on the bus. */
+    void requireOwnerIsFree(String plugin) {
+        if (LifecycleBus.DEFAULT_OWNER.equals(plugin)
+                || accounts.stream().anyMatch(account -> account.adapter.name().equals(plugin))) {
+            throw new SetupException(
+                    "A plugin is named '" + plugin + "', which is already an owner on the bus.",
+                    "Rename the plugin; a bean can be given a name with @BotPlugin.");
+        }
+    }
+
+    Account firstAccount() {
+        return accounts.stream()
+                .filter(account -> !account.disabled)
+                .findFirst()
+                .orElse(accounts.get(0));
+    }
+
+    Account account(String name) {
+        return accounts.stream()
+                .filter(account -> account.adapter.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("No adapter is named '" + name + "'; there are "
+                        + accounts.stream()
+                                .map(account -> account.adapter.name())
+                                .toList()));
+    }
+
+    /** Makes a call on an account's inbox, and hands its result over to a thread that users' code may block. */
+    <T> CompletableFuture<T> onInbox(String name, Function<UpdatePipeline, CompletableFuture<T>> call) {
+        return account(name)
+                .inbox()
+                .map(inbox -> call.apply(inbox).whenCompleteAsync((result, failure) -> {}, workers.callbacks()))
+                .orElseGet(
+                        () -> CompletableFuture.failedFuture(new IllegalStateException(name + " receives no updates")));
+    }
+
+    List<UpdatePipeline> inboxes() {
+        return accounts.stream().flatMap(account -> account.inbox().stream()).toList();
+    }
+
+    static <T> CompletableFuture<Void> all(List<T> items, Function<T, CompletableFuture<?>> step) {
+        return CompletableFuture.allOf(items.stream().map(step).toArray(CompletableFuture[]::new));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.lifecycle.bot;
+
+import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.internal.Deadline;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts a bot's runners and awaits them. */
+final class Runners {
+
+    private static final Logger log = LoggerFactory.getLogger(Runners.class);
+    private static final Duration SLOW_START = Duration.ofSeconds(2);
+
+    private final Map<CompletableFuture<Void>, Runner> started = new ConcurrentHashMap<>();
+    private final Workers workers;
+    private final StopSignal stop;
+    private final Account first;
+
+    Runners(Workers workers, StopSignal stop, Account first) {
+        this.first = first;
+        this.workers = workers;
+        this.stop = stop;
+    }
+
+    void start(Runner runner) {
+        Duration interval = runner.interval().orElse(null);
+        if (runner.isOnOneNode() && (interval == null || first.inbox().isEmpty())) {
+            log.warn(
+                    "Skipped runner {}: to run on one node it must repeat, in a bot that receives updates",
+                    runner.name());
+        } else if (interval == null && !runner.isAsync()) {
+            runNow(runner);
+        } else if (interval == null) {
+            started.put(workers.spawn("runner", () -> runAndLog(runner)), runner);
+        } else if (!runner.isAsync()) {
+            log.warn(
+                    "Skipped runner {}: a repeating runner must be asynchronous, or start-up would never end",
+                    runner.name());
+        } else if (interval.isZero() || interval.isNegative()) {
+            log.warn("Skipped runner {}: a repeating runner needs an interval", runner.name());
+        } else {
+            started.put(workers.spawn("runner", () -> repeat(runner, interval)), runner);
+        }
+    }
+
+    /** Waits for the runners, then names and interrupts those that are left. Tells whether all had ended. */
+    boolean await(Deadline deadline) {
+        boolean allEnded = true;
+        for (var entry : started.entrySet()) {
+            if (!deadline.await(entry.getKey())) {
+                log.warn(
+                        "The drain's deadline has passed with runner {} still running",
+                        entry.getValue().name());
+                entry.getKey().cancel(true);
+                allEnded = false;
+            }
+        }
+        return allEnded;
+    }
+
+    private void runNow(Runner runner) {
+        Runnable warn = () -> log.warn(
+                "Runner {} has blocked start-up for {} s; consider making it asynchronous",
+                runner.name(),
+                SLOW_START.toSeconds());
+        Future<?> warning = workers.timer().schedule(warn, SLOW_START.toSeconds(), TimeUnit.SECONDS);
+        try {
+            runner.task().run(stop);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        } catch (Exception failure) {
+            throw new IllegalStateException("Runner " + runner.name() + " failed, so the bot does not start", failure);
+        } finally {
+            warning.cancel(false);
+        }
+    }
+
+    private void repeat(Runner runner, Duration interval) {
+        Deadline next = Deadline.in(interval);
+        while (!stop.await(Duration.ofNanos(next.remainingNanos()))) {
+            // A task that left its thread interrupted would otherwise cut every wait short.
+            if (!Thread.interrupted()) {
+                next = Deadline.in(interval);
+                if (!runner.isOnOneNode()
+                        || first.inbox().filter(UpdatePipeline::holdsLock).isPresent()) {
+                    runAndLog(runner);
+                }
+            }
+        }
+    }
+
+    private void runAndLog(Runner runner) {
+        try {
+            runner.task().run(stop);
+        } catch (Exception | Error failure) {
+            if (!(failure instanceof InterruptedException && stop.isRequested())) {
+                log.error("Runner {} failed", runner.name(), failure);
+            }
+        }
+    }
+}

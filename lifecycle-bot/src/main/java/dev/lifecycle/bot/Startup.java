@@ -1,0 +1,162 @@
+package dev.lifecycle.bot;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.InboxParts;
+import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.UpdateProcessor;
+import dev.lifecycle.hooks.AdapterLoad;
+import dev.lifecycle.hooks.AdapterStart;
+import dev.lifecycle.hooks.CoreHooks;
+import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.hooks.Roster;
+import dev.lifecycle.internal.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The stages by which a bot comes up. */
+final class Startup {
+
+    private static final Logger log = LoggerFactory.getLogger(Startup.class);
+
+    /** After this an adapter or a storage that has not answered holds up the rest no longer. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final BotParts parts;
+    private final CoreHooks hooks;
+    private final Set<String> updateTypes;
+    private final StopSignal stop;
+
+    /**
+     * Creates the start-up of one run.
+     *
+     * @param updateTypes empty for a bot that only sends
+     */
+    Startup(BotParts parts, Set<String> updateTypes, StopSignal stop) {
+        this.parts = parts;
+        this.hooks = parts.coreHooks();
+        this.updateTypes = updateTypes;
+        this.stop = stop;
+    }
+
+    void run(Runnable startRunners) {
+        if (parts.hosted()) {
+            stages(startRunners);
+            return;
+        }
+        hooks.beginStartup();
+        hooks.stage("discovery");
+        try {
+            stages(startRunners);
+        } catch (RuntimeException | Error failure) {
+            hooks.endStartup(failure);
+            throw failure;
+        }
+        hooks.endStartup(null);
+    }
+
+    private void stages(Runnable startRunners) {
+        hooks.stage("adapter_register");
+        parts.accounts().forEach(this::register);
+
+        hooks.stage("adapter_start");
+        await(parts.inboxes().stream().map(UpdatePipeline::start).toList());
+        List<Account> enabled = parts.enabledAccounts();
+        start(enabled.stream()
+                .filter(account -> account.adapter.requiredPlugins().isEmpty())
+                .toList());
+
+        hooks.stage("module_register");
+        parts.dispatcher().announcePlugins();
+
+        hooks.stage("module_init");
+
+        // Disabled accounts count, so that disabling one hides no values.
+        List<String> accounts = parts.accounts().stream()
+                .map(account -> Inbox.accountOf(account.adapter))
+                .toList();
+        hooks.modules(parts.dispatcher().loadPlugins(accounts, parts.firstAccount().outbox));
+
+        hooks.stage("adapter_start_deferred");
+        start(enabled.stream()
+                .filter(account -> !account.adapter.requiredPlugins().isEmpty() && hasItsPlugins(account))
+                .toList());
+        hooks.adapters(new Roster(names(true), names(false)));
+
+        hooks.stage("router_start");
+        startRunners.run();
+        enabled.forEach(Account::flow);
+        parts.publishMenus();
+    }
+
+    private void register(Account account) {
+        parts.bus().emitSync(Hooks.ADAPTER_LOAD, new AdapterLoad(account.adapter.platform(), true));
+        if (account.disabled) {
+            account.report("disabled", 0, null);
+        } else if (!updateTypes.isEmpty()) {
+            UpdateProcessor processor = parts.dispatcher().processorFor(account.adapter, account.outbox);
+            account.receiveInto(parts.receptions()
+                    .create(new InboxParts(
+                            account.adapter,
+                            parts.storage(),
+                            parts.guard(),
+                            processor,
+                            parts.workers(),
+                            parts.limits(),
+                            parts.drainTimeout())));
+        }
+    }
+
+    private void start(List<Account> accounts) {
+        if (accounts.isEmpty() || stop.isRequested()) {
+            return;
+        }
+        parts.bus()
+                .emitSync(
+                        Hooks.ADAPTER_START,
+                        new AdapterStart(accounts.stream()
+                                .map(each -> each.adapter.platform())
+                                .toList()));
+        await(accounts.stream().map(account -> account.start(updateTypes)).toList());
+    }
+
+    private boolean hasItsPlugins(Account account) {
+        Plugins plugins = parts.dispatcher().plugins();
+        for (String name : account.adapter.requiredPlugins()) {
+            if (!plugins.statuses().containsKey(name)
+                    || plugins.lookUp(name).join().isEmpty()) {
+                log.warn("Skipped adapter {}: plugin {} is missing or has failed", account.adapter.name(), name);
+                account.report("skipped-dependency", 0, null);
+                account.inbox().ifPresent(UpdatePipeline::close);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private List<String> names(boolean started) {
+        return parts.accounts().stream()
+                .filter(account -> account.isStarted() == started)
+                .map(account -> account.adapter.name())
+                .toList();
+    }
+
+    /** Completing an attempt that is still open tells its thread that nobody will take a failure from it. */
+    private void await(List<CompletableFuture<Void>> firstAttempts) {
+        var ended = CompletableFuture.anyOf(
+                BotParts.all(firstAttempts, attempt -> attempt),
+                stop.whenRequested().toCompletableFuture());
+        Deadline.in(PATIENCE).await(ended);
+        for (CompletableFuture<Void> attempt : firstAttempts) {
+            attempt.complete(null);
+            if (attempt.handle((nothing, failure) -> failure).join() instanceof SetupException unusable) {
+                throw unusable;
+            }
+        }
+    }
+}

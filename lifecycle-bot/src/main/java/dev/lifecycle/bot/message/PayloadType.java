@@ -1,0 +1,93 @@
+package dev.lifecycle.bot.message;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lifecycle.bot.internal.StoredJson;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a {@link ButtonPayload} is written into a button. */
+public enum PayloadType {
+
+    /** Unpadded URL-safe Base64 of the name and the arguments, each as a length byte and its UTF-8. */
+    BASE64 {
+        @Override
+        String write(List<String> fields) {
+            var bytes = new ByteArrayOutputStream();
+            for (String field : fields) {
+                byte[] utf8 = field.getBytes(StandardCharsets.UTF_8);
+                bytes.write(utf8.length);
+                bytes.writeBytes(utf8);
+            }
+            return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.toByteArray());
+        }
+
+        @Override
+        List<String> read(String data) {
+            List<String> fields = new ArrayList<>();
+            try {
+                byte[] bytes = Base64.getUrlDecoder().decode(data);
+                for (int at = 0; at < bytes.length; at += 1 + bytes[at]) {
+                    fields.add(new String(bytes, at + 1, bytes[at], StandardCharsets.UTF_8));
+                }
+                return fields;
+            } catch (IllegalArgumentException | IndexOutOfBoundsException notThisForm) {
+                return List.of();
+            }
+        }
+    },
+
+    /** A JSON array of the name and the arguments, such as {@code ["buy","2"]}. */
+    JSON {
+        @Override
+        String write(List<String> fields) {
+            return StoredJson.MAPPER.valueToTree(fields).toString();
+        }
+
+        @Override
+        List<String> read(String data) {
+            List<String> fields = new ArrayList<>();
+            try {
+                JsonNode array = StoredJson.MAPPER.readTree(data);
+                if (array.isArray()) {
+                    array.forEach(field -> fields.add(field.asText()));
+                }
+                return fields;
+            } catch (JsonProcessingException notThisForm) {
+                return List.of();
+            }
+        }
+    };
+
+    /** What a button can hold on Telegram. */
+    public static final int MAX_BYTES = 64;
+
+    abstract String write(List<String> fields);
+
+    abstract List<String> read(String data);
+
+    /**
+     * Writes the payload.
+     *
+     * @throws IllegalArgumentException if that takes more than {@link #MAX_BYTES}
+     */
+    public String encode(ButtonPayload payload) {
+        String data = write(payload.fields());
+        int bytes = data.getBytes(StandardCharsets.UTF_8).length;
+        if (bytes > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "The payload of button '%s' takes %d bytes as %s, and %d fit. Pass an id, and keep the rest in a store."
+                            .formatted(payload.name(), bytes, this, MAX_BYTES));
+        }
+        return data;
+    }
+
+    /** Reads a payload of this type; null for any other data. */
+    public @Nullable ButtonPayload decode(String data) {
+        return ButtonPayload.ofFields(read(data));
+    }
+}

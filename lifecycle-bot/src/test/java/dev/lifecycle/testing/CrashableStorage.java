@@ -1,0 +1,73 @@
+package dev.lifecycle.testing;
+
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.database.StorageException;
+import dev.lifecycle.queue.spi.QueueStore;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** A real storage whose inbox can be cut off between two calls, as the death of its process would. */
+public final class CrashableStorage implements Storage {
+
+    private final Storage real;
+    private final List<QueueStore> inboxes = new ArrayList<>();
+    private boolean crashed;
+
+    public CrashableStorage(Storage real) {
+        this.real = real;
+    }
+
+    /** Drops the lock with no record of a stop. Nothing is written from now on. */
+    public synchronized void crash() {
+        crashed = true;
+        inboxes.forEach(QueueStore::close);
+    }
+
+    @Override
+    public synchronized QueueStore inbox(String account) {
+        QueueStore inbox = real.inbox(account);
+        inboxes.add(inbox);
+        return (QueueStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {QueueStore.class}, (proxy, method, arguments) -> {
+                    synchronized (this) {
+                        if (crashed && !Set.of("size", "close").contains(method.getName())) {
+                            throw new StorageException("crashed", null);
+                        }
+                        try {
+                            return method.invoke(inbox, arguments);
+                        } catch (InvocationTargetException thrown) {
+                            throw thrown.getCause();
+                        }
+                    }
+                });
+    }
+
+    @Override
+    public String backend() {
+        return real.backend();
+    }
+
+    @Override
+    public String location() {
+        return real.location();
+    }
+
+    @Override
+    public boolean isDurable() {
+        return real.isDurable();
+    }
+
+    @Override
+    public ValueStore values(String account) {
+        return real.values(account);
+    }
+
+    @Override
+    public void close() {
+        real.close();
+    }
+}

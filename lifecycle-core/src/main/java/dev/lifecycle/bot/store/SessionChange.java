@@ -1,6 +1,0 @@
-package dev.lifecycle.bot.store;
-
-import org.jspecify.annotations.Nullable;
-
-/** A session to keep under a key; null removes the key. */
-public record SessionChange(String key, @Nullable Session session) {}

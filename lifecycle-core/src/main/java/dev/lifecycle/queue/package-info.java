@@ -1,0 +1,5 @@
+/** What applications see of the durable queues. */
+@NullMarked
+package dev.lifecycle.queue;
+
+import org.jspecify.annotations.NullMarked;
