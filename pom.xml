@@ -16,7 +16,9 @@
     <module>lifecycle-test</module>
     <module>lifecycle-telegram</module>
     <module>lifecycle-spring-boot-autoconfigure</module>
+    <module>lifecycle-bus-spring-boot-starter</module>
     <module>lifecycle-spring-boot-starter</module>
+    <module>lifecycle-bom</module>
     <module>sample-app</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
@@ -30,6 +32,8 @@
     <!-- Only the sample turns this off, so spring-boot:run can be given to the whole reactor. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <maven.install.skip>false</maven.install.skip>
+    <!-- Each published module sets its own. -->
+    <automatic.module.name>dev.lifecycle.unpublished</automatic.module.name>
     <nullaway.jspecify>false</nullaway.jspecify>
   </properties>
 
@@ -77,6 +81,11 @@
       <dependency>
         <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-spring-boot-autoconfigure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-bus-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -147,6 +156,22 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.0</version>
+          <executions>
+            <execution>
+              <id>default-jar</id>
+              <configuration>
+                <archive>
+                  <manifestEntries>
+                    <Automatic-Module-Name>${automatic.module.name}</Automatic-Module-Name>
+                  </manifestEntries>
+                </archive>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

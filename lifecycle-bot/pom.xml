@@ -12,6 +12,10 @@
   <artifactId>lifecycle-bot</artifactId>
   <description>The bot, its handlers and scenes, the adapter SPI and the bot's tables</description>
 
+  <properties>
+    <automatic.module.name>dev.lifecycle.bot</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lifecycle</groupId>
@@ -62,7 +66,6 @@
       <plugin>
         <!-- The fixtures that the other modules' tests share. -->
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.0</version>
         <executions>
           <execution>
             <goals>

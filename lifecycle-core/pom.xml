@@ -12,6 +12,10 @@
   <artifactId>lifecycle-core</artifactId>
   <description>The bus, the standard hooks, the durable queue and its databases</description>
 
+  <properties>
+    <automatic.module.name>dev.lifecycle.core</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -48,7 +52,6 @@
       <plugin>
         <!-- The fixtures that the other modules' tests share. -->
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.0</version>
         <executions>
           <execution>
             <goals>

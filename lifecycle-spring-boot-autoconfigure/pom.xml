@@ -12,6 +12,10 @@
   <artifactId>lifecycle-spring-boot-autoconfigure</artifactId>
   <description>Annotations and auto-configuration for Spring Boot</description>
 
+  <properties>
+    <automatic.module.name>dev.lifecycle.spring</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lifecycle</groupId>
@@ -180,7 +184,6 @@
       <plugin>
         <!-- The broker, for the benchmarks. -->
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.0</version>
         <executions>
           <execution>
             <goals>

@@ -10,12 +10,16 @@
   </parent>
 
   <artifactId>lifecycle-spring-boot-starter</artifactId>
-  <description>The one dependency that an application adds</description>
+  <description>The starter for the bus and the bot, with Telegram and SQLite</description>
+
+  <properties>
+    <automatic.module.name>dev.lifecycle.starter</automatic.module.name>
+  </properties>
 
   <dependencies>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter</artifactId>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-bus-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
@@ -24,14 +28,6 @@
     <dependency>
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-telegram</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.lifecycle</groupId>
-      <artifactId>lifecycle-spring-boot-autoconfigure</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

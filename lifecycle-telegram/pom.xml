@@ -12,6 +12,10 @@
   <artifactId>lifecycle-telegram</artifactId>
   <description>The Telegram adapter and client</description>
 
+  <properties>
+    <automatic.module.name>dev.lifecycle.telegram</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lifecycle</groupId>

@@ -12,6 +12,10 @@
   <artifactId>lifecycle-test</artifactId>
   <description>A fake Telegram on loopback, and tests that read as conversations</description>
 
+  <properties>
+    <automatic.module.name>dev.lifecycle.test</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
