@@ -4,55 +4,47 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Adapter;
-import dev.lifecycle.bot.internal.Inbox;
-import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.BotDefaults;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link Bot} is created from. Each method changes these options and returns them; the bot reads them once.
+ * What a {@link Bot} is created from. Each setter changes these options and returns them; the bot reads them once.
  * A value out of range throws a {@link SetupException}.
  */
 public final class BotOptions {
 
-    final List<Adapter> adapters = new ArrayList<>();
-    final Set<String> disabledAdapters = new HashSet<>();
-
-    @Nullable
-    Storage storage;
-
-    @Nullable
-    LifecycleBus bus;
-
-    @Nullable
-    BotHost host;
-
-    @Nullable
-    ThreadFactory handlerThreads;
-
-    @Nullable
-    Duration handlerTimeout;
-
-    UpdatePipeline.Factory receptions = Inbox::new;
-    int maxWorkers = 32;
-    int queueCapacity = 10_000;
-    long inboxCapacity = 1_000_000;
-    Duration drainTimeout = Duration.ofSeconds(24);
-    Duration storageCooldown = Duration.ofSeconds(30);
-    boolean sendOnly;
-    boolean withoutRunners;
+    private final List<Adapter> adapters = new ArrayList<>();
+    private final Set<String> disabledAdapters = new HashSet<>();
+    private @Nullable Storage storage;
+    private @Nullable LifecycleBus bus;
+    private @Nullable ThreadFactory handlerThreads;
+    private @Nullable Duration handlerTimeout;
+    private int maxWorkers = BotDefaults.MAX_WORKERS;
+    private int queueCapacity = BotDefaults.QUEUE_CAPACITY;
+    private long inboxCapacity = BotDefaults.INBOX_CAPACITY;
+    private Duration drainTimeout = Duration.ofSeconds(BotDefaults.DRAIN_TIMEOUT_SECONDS);
+    private Duration storageCooldown = Duration.ofSeconds(BotDefaults.STORAGE_COOLDOWN_SECONDS);
+    private boolean sendOnly;
+    private boolean withoutRunners;
 
     /** Adds an account. At least one is required; the first is the one that {@link Bot#messenger()} sends as. */
     public BotOptions adapter(Adapter adapter) {
         adapters.add(requireNonNull(adapter));
         return this;
+    }
+
+    /** The accounts, in the order in which they were added. */
+    public List<Adapter> adapters() {
+        return List.copyOf(adapters);
     }
 
     /** Keeps the adapter of that name from being opened or started. */
@@ -61,10 +53,20 @@ public final class BotOptions {
         return this;
     }
 
+    /** The names of the adapters that are not started. */
+    public Set<String> disabledAdapters() {
+        return Set.copyOf(disabledAdapters);
+    }
+
     /** Sets where updates and values are kept. Required. The bot closes it. */
     public BotOptions storage(Storage value) {
         storage = value;
         return this;
+    }
+
+    /** The storage, if it has been set. */
+    public Optional<Storage> storage() {
+        return Optional.ofNullable(storage);
     }
 
     /** Reports on this bus, which stays open. Otherwise the bot has a bus of its own, and closes it. */
@@ -73,22 +75,20 @@ public final class BotOptions {
         return this;
     }
 
-    /** For containers. A hosted bot runs even with no plugin. */
-    public BotOptions hostedIn(BotHost container) {
-        host = container;
-        return this;
-    }
-
-    /** For containers that share an account's updates among several processes. */
-    public BotOptions receptions(UpdatePipeline.Factory factory) {
-        receptions = requireNonNull(factory);
-        return this;
+    /** The bus, if it has been set. */
+    public Optional<LifecycleBus> bus() {
+        return Optional.ofNullable(bus);
     }
 
     /** Makes the threads that run handlers and runners, such as virtual ones. */
     public BotOptions handlerThreads(ThreadFactory factory) {
         handlerThreads = factory;
         return this;
+    }
+
+    /** The factory of handlers' threads, if it has been set. */
+    public Optional<ThreadFactory> handlerThreads() {
+        return Optional.ofNullable(handlerThreads);
     }
 
     /** Sets how many handlers run at once; 32 by default. Urgent updates have as many workers again. */
@@ -98,11 +98,21 @@ public final class BotOptions {
         return this;
     }
 
+    /** How many handlers run at once. */
+    public int maxWorkers() {
+        return maxWorkers;
+    }
+
     /** Sets how many of an account's updates memory holds; 10,000 by default. The rest wait in the inbox. */
     public BotOptions queueCapacity(int value) {
         requirePositive(value, "lifecycle.bot.queue-capacity");
         queueCapacity = value;
         return this;
+    }
+
+    /** How many of an account's updates memory holds. */
+    public int queueCapacity() {
+        return queueCapacity;
     }
 
     /** Sets how many updates an account's inbox holds before intake pauses; 1,000,000 by default. */
@@ -112,11 +122,21 @@ public final class BotOptions {
         return this;
     }
 
+    /** How many updates an account's inbox holds. */
+    public long inboxCapacity() {
+        return inboxCapacity;
+    }
+
     /** Sets how long a stop may take; 24 s by default. No update starts in its last fifth. */
     public BotOptions drainTimeout(Duration value) {
         requirePositive(value.toMillis(), "lifecycle.bot.drain-timeout");
         drainTimeout = value;
         return this;
+    }
+
+    /** How long a stop may take. */
+    public Duration drainTimeout() {
+        return drainTimeout;
     }
 
     /** Interrupts a handler that runs longer, and fails its update. By default there is no limit. */
@@ -126,11 +146,21 @@ public final class BotOptions {
         return this;
     }
 
+    /** How long a handler may run; empty for no limit. */
+    public Optional<Duration> handlerTimeout() {
+        return Optional.ofNullable(handlerTimeout);
+    }
+
     /** Sets how long storage calls fail fast after three failed attempts; 30 s by default. */
     public BotOptions storageCooldown(Duration value) {
         requirePositive(value.toMillis(), "lifecycle.storage.cooldown");
         storageCooldown = value;
         return this;
+    }
+
+    /** How long storage calls fail fast. */
+    public Duration storageCooldown() {
+        return storageCooldown;
     }
 
     /** Makes a bot that needs no plugin, receives no updates and takes no lock. Its runners run, and it can send. */
@@ -139,10 +169,20 @@ public final class BotOptions {
         return this;
     }
 
+    /** Whether the bot only sends. */
+    public boolean isSendOnly() {
+        return sendOnly;
+    }
+
     /** Makes a bot that starts none of its runners. */
     public BotOptions withoutRunners() {
         withoutRunners = true;
         return this;
+    }
+
+    /** Whether the bot starts none of its runners. */
+    public boolean isWithoutRunners() {
+        return withoutRunners;
     }
 
     private static void requirePositive(long value, String property) {

@@ -76,7 +76,8 @@ public final class Runner {
         return repeating ? Optional.of(interval) : Optional.empty();
     }
 
-    Task task() {
+    /** What it does. */
+    public Task task() {
         return task;
     }
 }

@@ -10,11 +10,11 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * What takes one account's updates and sees them handled: its {@link Inbox}, or several of them in a cluster.
- * Applications do not implement it. Thread-safe; no call blocks.
+ * Thread-safe; no call blocks.
  */
 public interface UpdatePipeline {
 
-    /** Makes the reception of each account that receives updates. */
+    /** Makes the pipeline of each account that receives updates. */
     @FunctionalInterface
     interface Factory {
         UpdatePipeline create(InboxParts parts);

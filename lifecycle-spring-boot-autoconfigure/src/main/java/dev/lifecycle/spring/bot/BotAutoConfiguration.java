@@ -1,11 +1,13 @@
 package dev.lifecycle.spring.bot;
 
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.BotHost;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.i18n.Translator;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.runtime.BotHost;
+import dev.lifecycle.bot.internal.runtime.DefaultBot;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
@@ -69,15 +71,15 @@ public final class BotAutoConfiguration {
         BotOptions options = properties
                 .toOptions(environment)
                 .bus(bus)
-                .hostedIn(new SpringHost(coreHooks, handlers))
                 .storage(storage)
                 .storageCooldown(storageProperties.cooldown());
         if (Threading.VIRTUAL.isActive(environment)) {
             options.handlerThreads(ThreadFactories.named(environment, "worker"));
         }
-        context.getBeanProvider(UpdatePipeline.Factory.class).ifAvailable(options::receptions);
+        UpdatePipeline.Factory pipelines =
+                context.getBeanProvider(UpdatePipeline.Factory.class).getIfAvailable(() -> Inbox::new);
         adapters.orderedStream().forEach(options::adapter);
-        Bot bot = Bot.create(options);
+        Bot bot = DefaultBot.create(options, new SpringHost(coreHooks, handlers), pipelines);
         try {
             return properties.applyTo(bot).setTranslations(new MessageSourceTranslations(context));
         } catch (RuntimeException unusable) {

@@ -3,6 +3,7 @@ package dev.lifecycle.spring.bot;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.internal.BotDefaults;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.spring.support.ShutdownDeadline;
 import java.time.Duration;
@@ -35,18 +36,18 @@ import org.springframework.core.env.Environment;
 @ConfigurationProperties("lifecycle.bot")
 public record BotProperties(
         @DefaultValue("true") boolean enabled,
-        @DefaultValue("/") List<String> prefixes,
-        @DefaultValue("32") int maxWorkers,
-        @DefaultValue("10000") int queueCapacity,
-        @DefaultValue("1000000") long inboxCapacity,
+        @DefaultValue(BotDefaults.PREFIX) List<String> prefixes,
+        @DefaultValue("" + BotDefaults.MAX_WORKERS) int maxWorkers,
+        @DefaultValue("" + BotDefaults.QUEUE_CAPACITY) int queueCapacity,
+        @DefaultValue("" + BotDefaults.INBOX_CAPACITY) long inboxCapacity,
         @Nullable Duration drainTimeout,
         @Nullable Duration handlerTimeout,
-        @DefaultValue("%s") String errorTemplate,
+        @DefaultValue(BotDefaults.ERROR_TEMPLATE) String errorTemplate,
         @DefaultValue List<String> updateTypes,
-        @DefaultValue("en") String language,
-        @DefaultValue("true") boolean menu,
-        @DefaultValue("base64") PayloadType payloadType,
-        @DefaultValue("false") boolean strictPayloads,
+        @DefaultValue(BotDefaults.LANGUAGE) String language,
+        @DefaultValue("" + BotDefaults.MENU) boolean menu,
+        @DefaultValue(BotDefaults.PAYLOAD_TYPE) PayloadType payloadType,
+        @DefaultValue("" + BotDefaults.STRICT_PAYLOADS) boolean strictPayloads,
         @DefaultValue("user-in-chat,chat,user") List<SceneScope> sceneScopePriority,
         @DefaultValue List<String> disabledAdapters) {
 

@@ -1,4 +1,4 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,6 +1,7 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Dispatcher;
 import dev.lifecycle.bot.internal.DeliveryLimits;
@@ -15,10 +16,10 @@ import dev.lifecycle.hooks.CoreHooks;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a bot is made of. It exists from the bot's creation to its close. */
 record BotParts(
@@ -26,66 +27,74 @@ record BotParts(
         CoreHooks coreHooks,
         boolean hosted,
         Storage storage,
-        CircuitBreaker guard,
+        CircuitBreaker circuitBreaker,
         BotThreads threads,
         Workers workers,
         Monitors monitors,
         Dispatcher dispatcher,
         List<Account> accounts,
-        UpdatePipeline.Factory receptions,
+        UpdatePipeline.Factory pipelines,
         DeliveryLimits limits,
         Duration drainTimeout) {
 
-    static BotParts from(BotOptions options) {
-        Storage storage = options.storage;
-        if (options.adapters.isEmpty() || storage == null) {
+    static BotParts from(BotOptions options, @Nullable BotHost host, UpdatePipeline.Factory pipelines) {
+        Storage storage = options.storage().orElse(null);
+        if (options.adapters().isEmpty() || storage == null) {
             String missing = storage == null ? "storage" : "adapter";
             throw new SetupException("The bot has no " + missing + ".", "Give it one with BotOptions." + missing + ".");
         }
         requireDistinct(
-                options.adapters, Adapter::name, "Two adapters are named '%s'.", "Give each a name of its own.");
+                options.adapters(), Adapter::name, "Two adapters are named '%s'.", "Give each a name of its own.");
         requireDistinct(
-                options.adapters,
+                options.adapters(),
                 Inbox::accountOf,
                 "The account %s is added twice.",
                 "Give each adapter its own token.");
 
-        List<String> names = options.adapters.stream().map(Adapter::name).toList();
-        if (!names.containsAll(options.disabledAdapters)) {
+        List<String> names = options.adapters().stream().map(Adapter::name).toList();
+        if (!names.containsAll(options.disabledAdapters())) {
             throw new SetupException(
-                    "lifecycle.bot.disabled-adapters is " + options.disabledAdapters + ", but not all of those exist.",
+                    "lifecycle.bot.disabled-adapters is " + options.disabledAdapters()
+                            + ", but not all of those exist.",
                     "Choose among " + names + ".");
         }
 
-        LifecycleBus bus = Objects.requireNonNullElseGet(options.bus, LifecycleBus::new);
-        BotHost host = options.host;
-        var threads = new BotThreads(options.handlerThreads);
-        var workers = new Workers(options.maxWorkers, threads::forRole);
-        var guard = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown, bus);
+        LifecycleBus bus = options.bus().orElseGet(LifecycleBus::new);
+        var threads = new BotThreads(options.handlerThreads().orElse(null));
+        var workers = new Workers(options.maxWorkers(), threads::forRole);
+        var circuitBreaker = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown(), bus);
         var monitors = new Monitors();
         return new BotParts(
                 bus,
                 host == null ? new CoreHooks(bus) : host.coreHooks(),
                 host != null,
                 storage,
-                guard,
+                circuitBreaker,
                 threads,
                 workers,
                 monitors,
                 new Dispatcher(
-                        bus, workers, monitors, storage, guard, host == null ? plugin -> {} : host::restoreHandlers),
-                options.adapters.stream()
+                        bus,
+                        workers,
+                        monitors,
+                        storage,
+                        circuitBreaker,
+                        host == null ? plugin -> {} : host::restoreHandlers),
+                options.adapters().stream()
                         .map(adapter -> new Account(
                                 adapter,
-                                options.disabledAdapters.contains(adapter.name()),
+                                options.disabledAdapters().contains(adapter.name()),
                                 bus,
                                 workers,
                                 monitors,
                                 host))
                         .toList(),
-                options.receptions,
-                new DeliveryLimits(options.queueCapacity, options.inboxCapacity, options.handlerTimeout),
-                options.drainTimeout);
+                pipelines,
+                new DeliveryLimits(
+                        options.queueCapacity(),
+                        options.inboxCapacity(),
+                        options.handlerTimeout().orElse(null)),
+                options.drainTimeout());
     }
 
     private static void requireDistinct(

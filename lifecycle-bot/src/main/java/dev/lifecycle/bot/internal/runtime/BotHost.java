@@ -1,10 +1,10 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.hooks.CoreHooks;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A container, such as Spring, that a bot runs in. Applications do not implement it. */
+/** A container, such as Spring, that a bot runs in. */
 public interface BotHost {
 
     /** Where the bot reports its stages. The container emits the start and the end of the {@code core} hooks. */

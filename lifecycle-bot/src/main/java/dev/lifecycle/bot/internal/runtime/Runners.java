@@ -1,5 +1,7 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
+import dev.lifecycle.bot.Runner;
+import dev.lifecycle.bot.StopSignal;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.internal.Deadline;

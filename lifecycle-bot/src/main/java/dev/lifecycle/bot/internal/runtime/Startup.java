@@ -1,6 +1,7 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.StopSignal;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
@@ -25,7 +26,7 @@ final class Startup {
     private static final Logger log = LoggerFactory.getLogger(Startup.class);
 
     /** After this an adapter or a storage that has not answered holds up the rest no longer. */
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration FIRST_ATTEMPT_TIMEOUT = Duration.ofSeconds(10);
 
     private final BotParts parts;
     private final CoreHooks hooks;
@@ -80,7 +81,7 @@ final class Startup {
         List<String> accounts = parts.accounts().stream()
                 .map(account -> Inbox.accountOf(account.adapter))
                 .toList();
-        hooks.modules(parts.dispatcher().loadPlugins(accounts, parts.firstAccount().outbox));
+        hooks.modules(parts.dispatcher().loadPlugins(accounts, parts.firstAccount().messenger));
 
         hooks.stage("adapter_start_deferred");
         start(enabled.stream()
@@ -100,11 +101,11 @@ final class Startup {
             account.report("disabled", 0, null);
         } else if (!updateTypes.isEmpty()) {
             UpdateProcessor processor = parts.dispatcher().processorFor(account.adapter, account.outbox);
-            account.receiveInto(parts.receptions()
+            account.receiveInto(parts.pipelines()
                     .create(new InboxParts(
                             account.adapter,
                             parts.storage(),
-                            parts.guard(),
+                            parts.circuitBreaker(),
                             processor,
                             parts.workers(),
                             parts.limits(),
@@ -151,7 +152,7 @@ final class Startup {
         var ended = CompletableFuture.anyOf(
                 BotParts.all(firstAttempts, attempt -> attempt),
                 stop.whenRequested().toCompletableFuture());
-        Deadline.in(PATIENCE).await(ended);
+        Deadline.in(FIRST_ATTEMPT_TIMEOUT).await(ended);
         for (CompletableFuture<Void> attempt : firstAttempts) {
             attempt.complete(null);
             if (attempt.handle((nothing, failure) -> failure).join() instanceof SetupException unusable) {

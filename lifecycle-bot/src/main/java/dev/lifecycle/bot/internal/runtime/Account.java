@@ -1,8 +1,9 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
@@ -11,6 +12,7 @@ import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.BusContainer;
 import dev.lifecycle.bus.LifecycleBus;
@@ -42,6 +44,10 @@ final class Account implements Intake {
 
     final Adapter adapter;
     final Outbox outbox;
+
+    /** What applications get in place of the outbox, which they must not be able to close. */
+    final Messenger messenger;
+
     final boolean disabled;
 
     private final CompletableFuture<Void> mayFlow = new CompletableFuture<>();
@@ -68,6 +74,7 @@ final class Account implements Intake {
         this.workers = workers;
         this.outbox = new Outbox(
                 adapter, bus, monitor, workers.callbacks(), () -> host == null ? null : host.pendingCommit());
+        this.messenger = outbox::send;
         if (disabled) {
             outbox.close();
         }

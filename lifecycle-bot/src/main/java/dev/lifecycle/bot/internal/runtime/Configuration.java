@@ -1,13 +1,16 @@
-package dev.lifecycle.bot;
+package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.handler.HandlerSettings;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.internal.BotDefaults;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.store.SessionStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
@@ -20,14 +23,14 @@ final class Configuration {
     final List<Object> appData = new ArrayList<>();
     final List<Middleware> middleware = new ArrayList<>();
     final List<Runner> runners = new CopyOnWriteArrayList<>();
-    List<String> prefixes = List.of("/");
+    List<String> prefixes = List.of(BotDefaults.PREFIX);
     Set<String> updateTypes = Set.of();
-    String errorTemplate = "%s";
-    PayloadType payloadType = PayloadType.BASE64;
-    boolean strictPayloads;
+    String errorTemplate = BotDefaults.ERROR_TEMPLATE;
+    PayloadType payloadType = PayloadType.valueOf(BotDefaults.PAYLOAD_TYPE.toUpperCase(Locale.ROOT));
+    boolean strictPayloads = BotDefaults.STRICT_PAYLOADS;
     IntSupplier draftIds = () -> ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
     List<SceneScope> scopePriority = List.of();
-    boolean menu = true;
+    boolean menu = BotDefaults.MENU;
     boolean hasPlugins;
 
     @Nullable
