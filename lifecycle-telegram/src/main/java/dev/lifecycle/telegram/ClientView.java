@@ -1,7 +1,7 @@
 package dev.lifecycle.telegram;
 
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.monitor.Span;
-import dev.lifecycle.bot.monitor.UpdateScope;
 import dev.lifecycle.telegram.client.TelegramApi;
 import java.io.InputStream;
 import java.io.Serializable;

@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.handler;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.internal.parsing.ArgumentType;
 import java.util.Optional;
 
 /**
@@ -11,17 +12,18 @@ import java.util.Optional;
 @SuppressWarnings("UnusedTypeParameter") // It types what UpdateContext.get gives.
 public final class Argument<T> {
 
-    final String name;
-    final ArgumentType type;
-    final boolean optional;
+    private final String name;
+    private final Class<?> type;
+    private final boolean optional;
 
     private Argument(String name, Class<?> type, boolean optional) {
+        if (ArgumentType.of(type).isEmpty()) {
+            throw new SetupException(
+                    "The argument '%s' is a %s, which a user cannot type.".formatted(name, type.getName()),
+                    "Use String, int, long, double, float, BigInteger, BigDecimal, boolean, Duration, UUID or an enum.");
+        }
         this.name = name;
-        this.type = ArgumentType.of(type)
-                .orElseThrow(
-                        () -> new SetupException(
-                                "The argument '%s' is a %s, which a user cannot type.".formatted(name, type.getName()),
-                                "Use String, int, long, double, float, BigInteger, BigDecimal, boolean, Duration, UUID or an enum."));
+        this.type = type;
         this.optional = optional;
     }
 
@@ -37,6 +39,21 @@ public final class Argument<T> {
     /** One that may be left out. */
     public static <T> Argument<Optional<T>> optional(String name, Class<T> type) {
         return new Argument<>(name, type, true);
+    }
+
+    /** Its name in usage lines and errors. */
+    public String name() {
+        return name;
+    }
+
+    /** The type of its value. */
+    public Class<?> type() {
+        return type;
+    }
+
+    /** Whether it may be left out. */
+    public boolean isOptional() {
+        return optional;
     }
 
     @Override

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Move {
 
-    enum Kind {
+    /** What a move does; each is named after the method that makes it. */
+    public enum Kind {
         ENTER,
         NEXT,
         STAY,
@@ -17,14 +18,11 @@ public final class Move {
         PASS
     }
 
-    final Kind kind;
-    final String scene;
-    final String step;
-
-    /** Null keeps the state that there is. */
-    final @Nullable Object state;
-
-    final @Nullable Reply reply;
+    private final Kind kind;
+    private final String scene;
+    private final String step;
+    private final @Nullable Object state;
+    private final @Nullable Reply reply;
 
     private Move(Kind kind, String scene, String step, @Nullable Object state, @Nullable Reply reply) {
         this.kind = kind;
@@ -82,5 +80,30 @@ public final class Move {
     /** This move, with a reply. */
     public Move reply(Reply message) {
         return new Move(kind, scene, step, state, message);
+    }
+
+    /** What it does. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The scene that it enters; else empty. */
+    public String scene() {
+        return scene;
+    }
+
+    /** The step that it enters or goes to; else empty. */
+    public String step() {
+        return step;
+    }
+
+    /** The new state; null keeps the state that there is. */
+    public @Nullable Object state() {
+        return state;
+    }
+
+    /** Its reply, if it has one. */
+    public @Nullable Reply message() {
+        return reply;
     }
 }

@@ -18,17 +18,47 @@ public final class Plugin {
         void run(PluginContext context) throws Exception;
     }
 
-    final String name;
-    final List<Route.Declared> routes = new ArrayList<>();
-    final List<Scene<?>> scenes = new ArrayList<>();
-    final List<Policy> policies = new ArrayList<>();
-    final List<Middleware> middleware = new ArrayList<>();
-    final Set<String> dependencies = new LinkedHashSet<>();
-    final List<Callback> onLoad = new ArrayList<>();
-    final List<Callback> onUnload = new ArrayList<>();
-    final List<AutoCloseable> onClose = new ArrayList<>();
-    int priority;
-    boolean lazy;
+    /** A handler with its trigger. */
+    public record Binding(Trigger.Definition trigger, UpdateHandler handler) {}
+
+    /** What a plugin has been given, at one moment. Immutable. */
+    public record Definition(
+            String name,
+            List<Binding> handlers,
+            List<Scene.Definition> scenes,
+            List<Policy> policies,
+            List<Middleware> middleware,
+            List<String> dependencies,
+            List<Callback> onLoad,
+            List<Callback> onUnload,
+            List<AutoCloseable> onClose,
+            int priority,
+            boolean lazy) {
+
+        /** Takes copies of the lists. */
+        public Definition {
+            handlers = List.copyOf(handlers);
+            scenes = List.copyOf(scenes);
+            policies = List.copyOf(policies);
+            middleware = List.copyOf(middleware);
+            dependencies = List.copyOf(dependencies);
+            onLoad = List.copyOf(onLoad);
+            onUnload = List.copyOf(onUnload);
+            onClose = List.copyOf(onClose);
+        }
+    }
+
+    private final String name;
+    private final List<Binding> handlers = new ArrayList<>();
+    private final List<Scene.Definition> scenes = new ArrayList<>();
+    private final List<Policy> policies = new ArrayList<>();
+    private final List<Middleware> middleware = new ArrayList<>();
+    private final Set<String> dependencies = new LinkedHashSet<>();
+    private final List<Callback> onLoad = new ArrayList<>();
+    private final List<Callback> onUnload = new ArrayList<>();
+    private final List<AutoCloseable> onClose = new ArrayList<>();
+    private int priority;
+    private boolean lazy;
 
     private Plugin(String name) {
         this.name = name;
@@ -64,16 +94,16 @@ public final class Plugin {
 
     /** Handles what the trigger describes, as it is now. */
     public Plugin on(Trigger trigger, UpdateHandler handler) {
-        if (trigger.kind == Trigger.Kind.STEP) {
+        if (trigger.definition().kind() == Trigger.Kind.STEP) {
             throw new SetupException("Plugin " + name + " was given " + trigger + ".", "Add a step to its Scene.");
         }
-        routes.add(new Route.Declared(trigger.copy(), handler));
+        handlers.add(new Binding(trigger.definition(), handler));
         return this;
     }
 
     /** Adds the scene, as it is now. */
     public Plugin scene(Scene<?> scene) {
-        scenes.add(scene.copy());
+        scenes.add(scene.definition());
         return this;
     }
 
@@ -128,18 +158,19 @@ public final class Plugin {
         return this;
     }
 
-    Plugin copy() {
-        var copy = new Plugin(name);
-        copy.routes.addAll(routes);
-        copy.scenes.addAll(scenes);
-        copy.policies.addAll(policies);
-        copy.middleware.addAll(middleware);
-        copy.dependencies.addAll(dependencies);
-        copy.onLoad.addAll(onLoad);
-        copy.onUnload.addAll(onUnload);
-        copy.onClose.addAll(onClose);
-        copy.priority = priority;
-        copy.lazy = lazy;
-        return copy;
+    /** This plugin as it is now. */
+    public Definition definition() {
+        return new Definition(
+                name,
+                handlers,
+                scenes,
+                policies,
+                middleware,
+                List.copyOf(dependencies),
+                onLoad,
+                onUnload,
+                onClose,
+                priority,
+                lazy);
     }
 }

@@ -6,18 +6,29 @@ import dev.lifecycle.bus.OwnerScope;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * What a loaded plugin has.
- *
- * @param bus its scope on the bus; what is registered or spawned there ends with the unload
- * @param store its own values, which survive unloads and restarts
- * @param messenger sends as the bot's first account
- */
-public record PluginContext(
-        String name, OwnerScope bus, PluginStore store, Messenger messenger, Translator translator, Plugins plugins) {
+/** What a loaded plugin has. Thread-safe. */
+public interface PluginContext {
+
+    /** The plugin's name. */
+    String name();
+
+    /** Its scope on the bus. What is registered or spawned there ends with the unload. */
+    OwnerScope bus();
+
+    /** Its own values, which survive unloads and restarts. */
+    PluginStore store();
+
+    /** Sends as the bot's first account. */
+    Messenger messenger();
+
+    /** The bot's texts. */
+    Translator translator();
+
+    /** The bot's plugins. */
+    Plugins plugins();
 
     /** The logger {@code dev.lifecycle.plugin.NAME}. */
-    public Logger logger() {
-        return LoggerFactory.getLogger("dev.lifecycle.plugin." + name);
+    default Logger logger() {
+        return LoggerFactory.getLogger("dev.lifecycle.plugin." + name());
     }
 }

@@ -23,13 +23,29 @@ public final class Scene<S> {
         Object handle(UpdateContext context, S state) throws Exception;
     }
 
-    final String name;
-    final Class<S> stateType;
-    final List<Route.Declared> steps = new ArrayList<>();
-    SceneScope scope = SceneScope.USER_IN_CHAT;
-    Duration lifetime = Duration.ofDays(1);
-    boolean claimsCommands;
-    boolean claimsPayments;
+    /** What a scene has been given, at one moment. Immutable. */
+    public record Definition(
+            String name,
+            Class<?> stateType,
+            List<Plugin.Binding> steps,
+            SceneScope scope,
+            Duration lifetime,
+            boolean claimsCommands,
+            boolean claimsPayments) {
+
+        /** Takes a copy of the steps. */
+        public Definition {
+            steps = List.copyOf(steps);
+        }
+    }
+
+    private final String name;
+    private final Class<S> stateType;
+    private final List<Plugin.Binding> steps = new ArrayList<>();
+    private SceneScope scope = SceneScope.USER_IN_CHAT;
+    private Duration lifetime = Duration.ofDays(1);
+    private boolean claimsCommands;
+    private boolean claimsPayments;
 
     private Scene(String name, Class<S> stateType) {
         this.name = name;
@@ -48,10 +64,10 @@ public final class Scene<S> {
 
     /** Adds a step that a {@link Trigger#step} describes. */
     public Scene<S> step(Trigger step, Step<S> handler) {
-        if (step.kind != Trigger.Kind.STEP) {
+        if (step.definition().kind() != Trigger.Kind.STEP) {
             throw new SetupException("Scene " + name + " was given " + step + " as a step.", "Use Trigger.step.");
         }
-        steps.add(new Route.Declared(step.copy(), context -> handler.handle(context, context.stateOfStep(stateType))));
+        steps.add(new Plugin.Binding(step.definition(), context -> handler.handle(context, stateIn(context))));
         return this;
     }
 
@@ -83,13 +99,13 @@ public final class Scene<S> {
         return this;
     }
 
-    Scene<S> copy() {
-        var copy = new Scene<>(name, stateType);
-        copy.steps.addAll(steps);
-        copy.scope = scope;
-        copy.lifetime = lifetime;
-        copy.claimsCommands = claimsCommands;
-        copy.claimsPayments = claimsPayments;
-        return copy;
+    /** This scene as it is now. */
+    public Definition definition() {
+        return new Definition(name, stateType, steps, scope, lifetime, claimsCommands, claimsPayments);
+    }
+
+    @SuppressWarnings("NullAway") // A scene that was entered without state gives its steps null.
+    private S stateIn(UpdateContext context) {
+        return context.sceneState(stateType).orElse(null);
     }
 }

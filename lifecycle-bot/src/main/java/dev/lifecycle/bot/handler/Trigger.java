@@ -1,7 +1,6 @@
 package dev.lifecycle.bot.handler;
 
 import dev.lifecycle.SetupException;
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.message.Button;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Describes the updates that a handler takes. Each method changes this one and returns it. */
 public final class Trigger {
 
-    enum Kind {
+    /** What a trigger reacts to. */
+    public enum Kind {
         COMMAND,
         BUTTON,
         MESSAGE,
@@ -21,20 +21,52 @@ public final class Trigger {
         UPDATE
     }
 
-    final Kind kind;
-    final String name;
-    final List<String> aliases = new ArrayList<>();
-    final List<String> buttons = new ArrayList<>();
-    final List<Argument<?>> arguments = new ArrayList<>();
-    final List<Middleware> middleware = new ArrayList<>();
-    final List<Policy> policies = new ArrayList<>();
-    String description = "";
-    boolean immediate;
-    boolean album;
-    boolean payment;
+    /**
+     * What a trigger has been told, at one moment. Immutable.
+     *
+     * @param name of the command, button, step or update type
+     */
+    public record Definition(
+            Kind kind,
+            String name,
+            List<String> aliases,
+            List<String> buttons,
+            List<Argument<?>> arguments,
+            List<Middleware> middleware,
+            List<Policy> policies,
+            String description,
+            boolean immediate,
+            boolean album,
+            boolean payment,
+            @Nullable Pattern pattern) {
 
-    @Nullable
-    Pattern pattern;
+        /** Takes copies of the lists. */
+        public Definition {
+            aliases = List.copyOf(aliases);
+            buttons = List.copyOf(buttons);
+            arguments = List.copyOf(arguments);
+            middleware = List.copyOf(middleware);
+            policies = List.copyOf(policies);
+        }
+
+        @Override
+        public String toString() {
+            return kind == Kind.MESSAGE ? "a message handler" : kind.name().toLowerCase(Locale.ROOT) + " " + name;
+        }
+    }
+
+    private final Kind kind;
+    private final String name;
+    private final List<String> aliases = new ArrayList<>();
+    private final List<String> buttons = new ArrayList<>();
+    private final List<Argument<?>> arguments = new ArrayList<>();
+    private final List<Middleware> middleware = new ArrayList<>();
+    private final List<Policy> policies = new ArrayList<>();
+    private String description = "";
+    private boolean immediate;
+    private boolean album;
+    private boolean payment;
+    private @Nullable Pattern pattern;
 
     private Trigger(Kind kind, String name) {
         this.kind = kind;
@@ -144,40 +176,25 @@ public final class Trigger {
         return this;
     }
 
-    boolean needsText() {
-        return pattern != null || arguments.stream().anyMatch(argument -> !argument.optional);
-    }
-
-    /** The types of update that it needs from the platform. */
-    Set<String> updateTypes() {
-        if (kind == Kind.UPDATE) {
-            return Set.of(name);
-        }
-        if (kind == Kind.BUTTON) {
-            return Set.of(IncomingUpdate.BUTTON);
-        }
-        return buttons.isEmpty()
-                ? Set.of(IncomingUpdate.MESSAGE)
-                : Set.of(IncomingUpdate.MESSAGE, IncomingUpdate.BUTTON);
-    }
-
-    Trigger copy() {
-        var copy = new Trigger(kind, name);
-        copy.aliases.addAll(aliases);
-        copy.buttons.addAll(buttons);
-        copy.arguments.addAll(arguments);
-        copy.middleware.addAll(middleware);
-        copy.policies.addAll(policies);
-        copy.description = description;
-        copy.immediate = immediate;
-        copy.album = album;
-        copy.payment = payment;
-        copy.pattern = pattern;
-        return copy;
+    /** This trigger as it is now. */
+    public Definition definition() {
+        return new Definition(
+                kind,
+                name,
+                aliases,
+                buttons,
+                arguments,
+                middleware,
+                policies,
+                description,
+                immediate,
+                album,
+                payment,
+                pattern);
     }
 
     @Override
     public String toString() {
-        return kind == Kind.MESSAGE ? "a message handler" : kind.name().toLowerCase(Locale.ROOT) + " " + name;
+        return definition().toString();
     }
 }

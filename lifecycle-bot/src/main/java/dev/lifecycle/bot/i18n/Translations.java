@@ -23,6 +23,11 @@ public interface Translations {
      * the base name {@code texts}. A text that is given arguments is a {@link MessageFormat} pattern.
      */
     static Translations bundles(String baseName) {
-        return new BundleTranslations(baseName, Thread.currentThread().getContextClassLoader());
+        return bundles(baseName, Thread.currentThread().getContextClassLoader());
+    }
+
+    /** As {@link #bundles(String)}, from that class loader. */
+    static Translations bundles(String baseName, ClassLoader loader) {
+        return new BundleTranslations(baseName, loader);
     }
 }

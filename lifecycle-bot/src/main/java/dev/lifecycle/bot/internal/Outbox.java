@@ -2,13 +2,13 @@ package dev.lifecycle.bot.internal;
 
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.BotMonitor;
-import dev.lifecycle.bot.monitor.UpdateScope;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;

@@ -1,7 +1,7 @@
 package dev.lifecycle.spring.bot;
 
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.spring.BotCustomizer;
 import io.micrometer.context.ContextRegistry;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -3,7 +3,7 @@ package dev.lifecycle.telegram.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lifecycle.bot.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.HookMarks;

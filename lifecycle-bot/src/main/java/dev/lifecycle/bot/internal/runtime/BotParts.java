@@ -3,12 +3,12 @@ package dev.lifecycle.bot.internal.runtime;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
-import dev.lifecycle.bot.handler.Dispatcher;
 import dev.lifecycle.bot.internal.DeliveryLimits;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.Workers;
-import dev.lifecycle.bot.monitor.Monitors;
+import dev.lifecycle.bot.internal.monitor.CompositeMonitor;
+import dev.lifecycle.bot.internal.run.HandlerRuntime;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
@@ -30,8 +30,8 @@ record BotParts(
         CircuitBreaker circuitBreaker,
         BotThreads threads,
         Workers workers,
-        Monitors monitors,
-        Dispatcher dispatcher,
+        CompositeMonitor monitors,
+        HandlerRuntime handlers,
         List<Account> accounts,
         UpdatePipeline.Factory pipelines,
         DeliveryLimits limits,
@@ -63,7 +63,7 @@ record BotParts(
         var threads = new BotThreads(options.handlerThreads().orElse(null));
         var workers = new Workers(options.maxWorkers(), threads::forRole);
         var circuitBreaker = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown(), bus);
-        var monitors = new Monitors();
+        var monitors = new CompositeMonitor();
         return new BotParts(
                 bus,
                 host == null ? new CoreHooks(bus) : host.coreHooks(),
@@ -73,7 +73,7 @@ record BotParts(
                 threads,
                 workers,
                 monitors,
-                new Dispatcher(
+                new HandlerRuntime(
                         bus,
                         workers,
                         monitors,
@@ -112,7 +112,7 @@ record BotParts(
     }
 
     void publishMenus() {
-        enabledAccounts().forEach(account -> account.publishMenu(dispatcher::menus));
+        enabledAccounts().forEach(account -> account.publishMenu(handlers::menus));
     }
 
     /** Unloading a plugin removes all that its owner has on the bus. */

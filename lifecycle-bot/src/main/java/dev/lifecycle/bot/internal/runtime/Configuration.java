@@ -2,10 +2,10 @@ package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.Runner;
-import dev.lifecycle.bot.handler.HandlerSettings;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.internal.BotDefaults;
+import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.store.SessionStore;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class Configuration {
             throw new SetupException(
                     "The bot has no plugin.", "Add one with addPlugins, or create it with BotOptions.sendOnly.");
         }
-        Set<String> handled = parts.dispatcher()
+        Set<String> handled = parts.handlers()
                 .prepare(new HandlerSettings(
                         prefixes,
                         middleware,

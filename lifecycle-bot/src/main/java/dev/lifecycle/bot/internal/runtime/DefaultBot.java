@@ -6,15 +6,15 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotAlreadyRunException;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.Runner;
-import dev.lifecycle.bot.handler.HandlerSettings;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
-import dev.lifecycle.bot.i18n.Localizer;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.i18n.Localizer;
+import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.monitor.BotMonitor;
@@ -81,7 +81,7 @@ public final class DefaultBot implements Bot {
         return configure("addPlugins", () -> {
             for (Plugin plugin : plugins) {
                 parts.requireOwnerIsFree(plugin.name());
-                parts.dispatcher().add(plugin);
+                parts.handlers().add(plugin);
                 configuration.hasPlugins = true;
             }
         });
@@ -160,12 +160,12 @@ public final class DefaultBot implements Bot {
 
     @Override
     public Bot setTranslations(Translations translations) {
-        return configure("setTranslations", () -> parts.dispatcher().localizer().use(translations));
+        return configure("setTranslations", () -> parts.handlers().localizer().use(translations));
     }
 
     @Override
     public Bot setLanguage(String tag) {
-        Localizer localizer = parts.dispatcher().localizer();
+        Localizer localizer = parts.handlers().localizer();
         String previous = localizer.setLanguage(tag, !used);
         String language = localizer.language();
         if (used && !language.equals(previous)) {
@@ -179,7 +179,7 @@ public final class DefaultBot implements Bot {
 
     @Override
     public Translator translator() {
-        return parts.dispatcher().localizer();
+        return parts.handlers().localizer();
     }
 
     private synchronized Bot configure(String method, Runnable change) {
@@ -302,7 +302,7 @@ public final class DefaultBot implements Bot {
 
     @Override
     public Plugins plugins() {
-        return parts.dispatcher().plugins();
+        return parts.handlers().plugins();
     }
 
     @Override

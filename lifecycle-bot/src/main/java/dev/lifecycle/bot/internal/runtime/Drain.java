@@ -67,7 +67,7 @@ final class Drain {
         }
         var unloaded = new AtomicReference<List<String>>(List.of());
         awaitSends();
-        Runnable unload = () -> unloaded.set(parts.dispatcher().unloadPlugins());
+        Runnable unload = () -> unloaded.set(parts.handlers().unloadPlugins());
         lastStep("unloading the plugins", List.of(parts.workers().spawn("stop", unload)));
         awaitSends();
         report(launched.size(), requireNonNull(unloaded.get()), finished() - finishedBefore);

@@ -11,7 +11,7 @@ record Release(BotParts parts) {
     private static final Logger log = LoggerFactory.getLogger(Release.class);
 
     void run(boolean ownsBus) {
-        attempt("plugins", parts.dispatcher()::closePlugins);
+        attempt("plugins", parts.handlers()::closePlugins);
         // For what was sent after the drain, such as a goodbye from an onClose.
         Deadline.in(parts.drainTimeout().dividedBy(5))
                 .await(BotParts.all(parts.accounts(), account -> account.outbox.whenSettled()));

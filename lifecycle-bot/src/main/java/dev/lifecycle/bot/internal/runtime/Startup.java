@@ -73,7 +73,7 @@ final class Startup {
                 .toList());
 
         hooks.stage("module_register");
-        parts.dispatcher().announcePlugins();
+        parts.handlers().announcePlugins();
 
         hooks.stage("module_init");
 
@@ -81,7 +81,7 @@ final class Startup {
         List<String> accounts = parts.accounts().stream()
                 .map(account -> Inbox.accountOf(account.adapter))
                 .toList();
-        hooks.modules(parts.dispatcher().loadPlugins(accounts, parts.firstAccount().messenger));
+        hooks.modules(parts.handlers().loadPlugins(accounts, parts.firstAccount().messenger));
 
         hooks.stage("adapter_start_deferred");
         start(enabled.stream()
@@ -100,7 +100,7 @@ final class Startup {
         if (account.disabled) {
             account.report("disabled", 0, null);
         } else if (!updateTypes.isEmpty()) {
-            UpdateProcessor processor = parts.dispatcher().processorFor(account.adapter, account.outbox);
+            UpdateProcessor processor = parts.handlers().processorFor(account.adapter, account.outbox);
             account.receiveInto(parts.pipelines()
                     .create(new InboxParts(
                             account.adapter,
@@ -127,7 +127,7 @@ final class Startup {
     }
 
     private boolean hasItsPlugins(Account account) {
-        Plugins plugins = parts.dispatcher().plugins();
+        Plugins plugins = parts.handlers().plugins();
         for (String name : account.adapter.requiredPlugins()) {
             if (!plugins.statuses().containsKey(name)
                     || plugins.lookUp(name).join().isEmpty()) {

@@ -1,0 +1,121 @@
+package dev.lifecycle.bot.internal.monitor;
+
+import dev.lifecycle.bot.monitor.Span;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+
+/**
+ * What a thread has while it works for one update: the update's ids in the MDC, and its span. Not for applications.
+ * Thread-safe.
+ */
+public final class UpdateScope {
+
+    /** The MDC key of the chat's id. */
+    public static final String CHAT_ID = "chatId";
+
+    /** The MDC key of the update's id. */
+    public static final String UPDATE_ID = "updateId";
+
+    private static final ThreadLocal<@Nullable UpdateScope> CURRENT = new ThreadLocal<>();
+
+    private final String updateId;
+    private final @Nullable String chatId;
+    private final Span update;
+    private final Runnable leavePlugins;
+    private volatile Span command = Span.NONE;
+    private volatile boolean ended;
+
+    /**
+     * Creates one that no thread is in.
+     *
+     * @param leavePlugins makes the update's handlers no longer count as running in their plugins
+     */
+    public UpdateScope(String updateId, @Nullable String chatId, Span update, Runnable leavePlugins) {
+        this.updateId = updateId;
+        this.chatId = chatId;
+        this.update = update;
+        this.leavePlugins = leavePlugins;
+    }
+
+    /** The scope that this thread is in, if any. */
+    public static @Nullable UpdateScope current() {
+        return CURRENT.get();
+    }
+
+    /** The executor, made to run its tasks in the scope that this thread is in now. */
+    public static Executor carryThrough(Executor executor) {
+        UpdateScope scope = current();
+        return scope == null ? executor : task -> executor.execute(() -> scope.run(task));
+    }
+
+    /** Puts this thread into the scope. What begins here is below the running command, or else below the update. */
+    public Span.Scope enter() {
+        UpdateScope before = CURRENT.get();
+        if (before == this) {
+            return Span.Scope.NONE;
+        }
+        String updateBefore = MDC.get(UPDATE_ID);
+        String chatBefore = MDC.get(CHAT_ID);
+        show(this, updateId, chatId);
+        Span running = command;
+        Span.Scope inSpan = (running == Span.NONE ? update : running).enter();
+        return () -> {
+            inSpan.close();
+            show(before, updateBefore, chatBefore);
+        };
+    }
+
+    /** Runs the work in the scope. */
+    public void run(Runnable work) {
+        try (Span.Scope ignored = enter()) {
+            work.run();
+        }
+    }
+
+    /** Whether a monitor follows the update, and it has not ended. */
+    public boolean isTraced() {
+        return update != Span.NONE && !ended;
+    }
+
+    /** Lets an unload go ahead that the handler may be about to wait for. */
+    public void leavePlugins() {
+        leavePlugins.run();
+    }
+
+    /** Notes the running command's span and enters it. A command that passed the update on ends here. */
+    public Span.Scope beginCommand(Span span) {
+        endCommand("success", null);
+        command = span;
+        return span.enter();
+    }
+
+    /** Ends the running command's span, if there is one. */
+    public void endCommand(String outcome, @Nullable Throwable failure) {
+        Span running = command;
+        if (running != Span.NONE) {
+            command = Span.NONE;
+            running.end(outcome, failure);
+        }
+    }
+
+    /** Ends the update's span. */
+    public void end(String outcome, @Nullable Throwable failure) {
+        ended = true;
+        update.end(outcome, failure);
+    }
+
+    private static void show(@Nullable UpdateScope scope, @Nullable String updateId, @Nullable String chatId) {
+        CURRENT.set(scope);
+        put(UPDATE_ID, updateId);
+        put(CHAT_ID, chatId);
+    }
+
+    private static void put(String key, @Nullable String value) {
+        if (value == null) {
+            MDC.remove(key);
+        } else {
+            MDC.put(key, value);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.lifecycle.bot.internal.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.bot.handler.Argument;
+import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.handler.UserError;
+import dev.lifecycle.bot.internal.parsing.ArgumentType;
+import dev.lifecycle.bot.internal.parsing.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds what an update gives to a handler's arguments. */
+public final class ArgumentBinder {
+
+    private final List<Argument<?>> arguments;
+    private final HandlerMatch target;
+    private final UpdateContext context;
+
+    public ArgumentBinder(HandlerMatch target, UpdateContext context) {
+        this.arguments = target.trigger().arguments();
+        this.target = target;
+        this.context = context;
+    }
+
+    static String form(String command, List<Argument<?>> arguments) {
+        return Stream.concat(Stream.of(command), arguments.stream().map(Argument::toString))
+                .collect(Collectors.joining(" "));
+    }
+
+    /**
+     * Gives one value for each argument.
+     *
+     * @throws UserError naming the argument that is wrong
+     */
+    public List<Object> bind() {
+        List<@Nullable String> fields = target.fields();
+        if (arguments.isEmpty()) {
+            return List.of();
+        }
+        return fields == null ? fromText() : fromFields(fields);
+    }
+
+    private List<Object> fromFields(List<@Nullable String> fields) {
+        List<Object> values = new ArrayList<>(arguments.size());
+        for (Argument<?> argument : arguments) {
+            String field = values.size() < fields.size() ? fields.get(values.size()) : null;
+            Object value = field == null ? null : typeOf(argument).read(field);
+            if (value == null && (field != null || !argument.isOptional())) {
+                throw wrong(argument, field == null);
+            }
+            values.add(argument.isOptional() ? Optional.ofNullable(value) : requireNonNull(value));
+        }
+        return values;
+    }
+
+    /** An optional argument that the next word does not fit is passed over. */
+    private List<Object> fromText() {
+        var words = new Words(target.typed());
+        List<Object> values = new ArrayList<>(arguments.size());
+        Argument<?> passedOver = null;
+        for (Argument<?> argument : arguments) {
+            boolean missing = words.isAtEnd();
+            Object value = missing ? null : read(argument, values.size() == arguments.size() - 1, words);
+            if (value == null && !argument.isOptional()) {
+                throw wrong(argument, missing);
+            }
+            if (value == null && !missing && passedOver == null) {
+                passedOver = argument;
+            }
+            values.add(argument.isOptional() ? Optional.ofNullable(value) : requireNonNull(value));
+        }
+        if (!words.isAtEnd()) {
+            throw passedOver == null ? usage(context.translate("lifecycle.argument.extra")) : wrong(passedOver, false);
+        }
+        return values;
+    }
+
+    private static @Nullable Object read(Argument<?> argument, boolean last, Words words) {
+        if (last && argument.type() == String.class) {
+            return words.takeRest();
+        }
+        Object value = typeOf(argument).read(words.peek());
+        if (value != null) {
+            words.skip();
+        }
+        return value;
+    }
+
+    private UserError wrong(Argument<?> argument, boolean missing) {
+        if (context.update().buttonData() != null) {
+            return new UserError(context.translate("lifecycle.button.stale"));
+        }
+        String key =
+                "lifecycle.argument." + (missing ? "missing" : typeOf(argument).kind());
+        return usage(context.translate(key, argument.name(), typeOf(argument).choices()));
+    }
+
+    private UserError usage(String problem) {
+        String command = target.usage();
+        return new UserError(
+                command == null
+                        ? problem
+                        : problem + "\n" + context.translate("lifecycle.usage", form(command, arguments)));
+    }
+
+    private static ArgumentType typeOf(Argument<?> argument) {
+        return ArgumentType.of(argument.type()).orElseThrow();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.lifecycle.bot.internal.run;
+
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.bot.i18n.Translator;
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Outbox;
+import dev.lifecycle.bot.internal.UpdateProcessor;
+import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.bot.internal.routing.HandlerSettings;
+import dev.lifecycle.bot.internal.routing.Router;
+import dev.lifecycle.bot.internal.scenes.Sessions;
+import dev.lifecycle.bot.monitor.BotMonitor;
+import dev.lifecycle.bus.LifecycleBus;
+
+/** All that handling an update of one account needs. */
+record AccountHandlers(
+        Adapter adapter,
+        Outbox outbox,
+        Sessions sessions,
+        Router router,
+        HandlerSettings settings,
+        Translator translator,
+        Plugins plugins,
+        LifecycleBus bus,
+        Workers workers,
+        BotMonitor monitor)
+        implements UpdateProcessor {
+
+    @Override
+    public boolean isImmediate(IncomingUpdate update) {
+        return router.isImmediate(update, adapter.usernames());
+    }
+
+    @Override
+    public void process(Delivery delivery) {
+        new UpdateRun(this, delivery).begin();
+    }
+}

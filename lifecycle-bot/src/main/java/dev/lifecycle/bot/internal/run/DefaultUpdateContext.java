@@ -1,0 +1,215 @@
+package dev.lifecycle.bot.internal.run;
+
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.MemberRole;
+import dev.lifecycle.bot.handler.Argument;
+import dev.lifecycle.bot.handler.PluginContext;
+import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.routing.ActiveStep;
+import dev.lifecycle.bot.internal.routing.HandlerMatch;
+import dev.lifecycle.bot.internal.scenes.SceneSession;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.Sender;
+import dev.lifecycle.bot.message.SentMessage;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The context that the bot gives to the middleware and handlers of one update. */
+final class DefaultUpdateContext implements UpdateContext {
+
+    final Replies replies;
+    final SceneSession session;
+
+    // These are set before the handler that reads them starts.
+    List<Object> values = List.of();
+
+    @Nullable
+    List<IncomingUpdate> album;
+
+    private final AccountHandlers account;
+    private final Delivery delivery;
+    private @Nullable HandlerMatch target;
+    private @Nullable PluginContext plugin;
+
+    DefaultUpdateContext(AccountHandlers account, Delivery delivery, Replies replies) {
+        this.account = account;
+        this.delivery = delivery;
+        this.replies = replies;
+        this.session = new SceneSession(
+                account.router().scenes(),
+                account.sessions(),
+                account.settings().scopePriority(),
+                delivery);
+    }
+
+    @Override
+    public IncomingUpdate update() {
+        return delivery.update();
+    }
+
+    @Override
+    public String platform() {
+        return account.adapter().platform();
+    }
+
+    @Override
+    public String text() {
+        return Objects.requireNonNullElse(update().text(), "");
+    }
+
+    @Override
+    public Chat chat() {
+        return replies.chat();
+    }
+
+    @Override
+    public Sender sender() {
+        return present(update().sender(), "sender");
+    }
+
+    @Override
+    public @Nullable String language() {
+        Sender sender = update().sender();
+        return sender == null ? null : sender.language();
+    }
+
+    @Override
+    public String translate(String key, Object... arguments) {
+        return account.translator().translate(language(), key, arguments);
+    }
+
+    @Override
+    public List<IncomingUpdate> album() {
+        return album == null || target == null || !target.trigger().album() ? List.of(update()) : album;
+    }
+
+    @Override
+    public Optional<String> scene() {
+        return Optional.ofNullable(session.current())
+                .map(current -> current.entry().scene().name());
+    }
+
+    @Override
+    public <S> Optional<S> sceneState(Class<S> type) {
+        return Optional.ofNullable(session.current())
+                .map(ActiveStep::state)
+                .filter(type::isInstance)
+                .map(type::cast);
+    }
+
+    @Override
+    public String argumentText() {
+        return target == null ? "" : target.typed();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The binder read the value as the argument's type.
+    public <T> T get(Argument<T> argument) {
+        int index = target == null ? -1 : target.trigger().arguments().indexOf(argument);
+        if (index < 0) {
+            throw new IllegalArgumentException("The running handler does not declare the argument " + argument);
+        }
+        return (T) values.get(index);
+    }
+
+    @Override
+    public <T> T get(Class<T> type) {
+        T found = update().unwrap(type);
+        if (found == null) {
+            found = account.adapter().unwrap(type);
+        }
+        if (found != null) {
+            return found;
+        }
+        return account.settings().appData().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow(
+                        () -> new IllegalArgumentException("Neither the %s update, its adapter nor the app data is a %s"
+                                .formatted(platform(), type.getName())));
+    }
+
+    @Override
+    public PluginContext plugin() {
+        return present(plugin, "plugin yet");
+    }
+
+    @Override
+    public CompletableFuture<SentMessage> reply(String text) {
+        return reply(Reply.text(text));
+    }
+
+    @Override
+    public CompletableFuture<SentMessage> reply(Reply message) {
+        return account.outbox().forUser(replies.send(message));
+    }
+
+    @Override
+    public DefaultDraft draft() {
+        return replies.newDraft();
+    }
+
+    @Override
+    public void answer(String notice) {
+        replies.answerPress(notice);
+    }
+
+    @Override
+    public String key() {
+        return Inbox.accountOf(account.adapter()) + ":" + update().id();
+    }
+
+    @Override
+    public boolean mayBeRepeat() {
+        return delivery.mayBeRepeat();
+    }
+
+    @Override
+    public boolean cancelRunning() {
+        return delivery.cancelOthers();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return delivery.interruption() != null;
+    }
+
+    void aimAt(HandlerMatch next) {
+        target = next;
+        plugin = next.slot().context;
+    }
+
+    /** Whether the update has reached a command or a scene. */
+    boolean isAddressed() {
+        return target != null
+                && (target.trigger().kind() == Trigger.Kind.COMMAND
+                        || target.trigger().kind() == Trigger.Kind.STEP);
+    }
+
+    @Override
+    public String accountId() {
+        return account.adapter().accountId();
+    }
+
+    @Override
+    public MemberRole roleOf(String userId) throws Exception {
+        return chat().type() == Chat.Type.PRIVATE
+                ? MemberRole.NONE
+                : account.adapter().roleOf(chat(), userId);
+    }
+
+    private <T> T present(@Nullable T value, String what) {
+        if (value == null) {
+            throw new IllegalStateException("This " + update().type() + " update has no " + what);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.lifecycle.bot.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.MenuEntry;
+import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.Outbox;
+import dev.lifecycle.bot.internal.UpdateProcessor;
+import dev.lifecycle.bot.internal.Workers;
+import dev.lifecycle.bot.internal.i18n.Localizer;
+import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
+import dev.lifecycle.bot.internal.plugins.DefaultPluginStore;
+import dev.lifecycle.bot.internal.plugins.PluginManager;
+import dev.lifecycle.bot.internal.plugins.PluginValues;
+import dev.lifecycle.bot.internal.routing.HandlerSettings;
+import dev.lifecycle.bot.internal.routing.Router;
+import dev.lifecycle.bot.internal.scenes.Sessions;
+import dev.lifecycle.bot.message.Messenger;
+import dev.lifecycle.bot.monitor.BotMonitor;
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.hooks.Roster;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Owns a bot's plugins and routing, and makes the processor of each account's updates. */
+public final class HandlerRuntime {
+
+    private final LifecycleBus bus;
+    private final Workers workers;
+    private final BotMonitor monitor;
+    private final Storage storage;
+    private final CircuitBreaker guard;
+    private final Localizer localizer = new Localizer();
+    private final PluginManager host;
+    private volatile @Nullable Router router;
+    private volatile @Nullable HandlerSettings settings;
+
+    /**
+     * Creates one with no plugins.
+     *
+     * @param loadedAgain hears of a plugin that is loaded after its hooks were removed
+     */
+    public HandlerRuntime(
+            LifecycleBus bus,
+            Workers workers,
+            BotMonitor monitor,
+            Storage storage,
+            CircuitBreaker guard,
+            Consumer<String> loadedAgain) {
+        this.bus = bus;
+        this.workers = workers;
+        this.monitor = monitor;
+        this.storage = storage;
+        this.guard = guard;
+        this.host = new PluginManager(bus, workers.callbacks(), loadedAgain);
+    }
+
+    /** Takes a snapshot of the plugin. */
+    public void add(Plugin plugin) {
+        host.add(plugin);
+    }
+
+    /**
+     * Builds the routing, and gives the update types that the handlers need.
+     *
+     * @throws SetupException for a cycle of plugins or an unusable name; it can be called again after that
+     */
+    public Set<String> prepare(HandlerSettings chosen) {
+        var built = new Router(host.sort(), chosen, localizer);
+        settings = chosen;
+        router = built;
+        Set<String> types = new HashSet<>(built.updateTypes());
+        if (types.contains(IncomingUpdate.MESSAGE)) {
+            // Any handler may show a draft, which has the stop button.
+            types.add(IncomingUpdate.STOP_REQUEST);
+        }
+        return types;
+    }
+
+    /** Handles one account's updates with the prepared routing. */
+    public UpdateProcessor processorFor(Adapter adapter, Outbox outbox) {
+        HandlerSettings chosen = requireNonNull(settings);
+        String account = Inbox.accountOf(adapter);
+        var sessions = new Sessions(account, storage.values(account), guard, chosen.sessionStore());
+        return new AccountHandlers(
+                adapter, outbox, sessions, requireNonNull(router), chosen, localizer, host, bus, workers, monitor);
+    }
+
+    /** The menu by language, the empty one being the default. Empty where no command begins with a slash. */
+    public Map<String, List<MenuEntry>> menus() {
+        return requireNonNull(settings).prefixes().contains("/")
+                ? requireNonNull(router).menu().byLanguage()
+                : Map.of();
+    }
+
+    /** Emits {@code module.register} for each plugin. */
+    public void announcePlugins() {
+        host.announce();
+    }
+
+    /** Loads the plugins that are not lazy. Their values are found through any of the accounts. */
+    public Roster loadPlugins(List<String> accounts, Messenger messenger) {
+        var values = new PluginValues(storage, accounts);
+        return host.start(name -> new DefaultPluginContext(
+                name, bus.owner(name), new DefaultPluginStore(values, guard, name), messenger, localizer, host));
+    }
+
+    /** Unloads all plugins for good, and gives the names of those that were loaded. */
+    public List<String> unloadPlugins() {
+        return host.stop();
+    }
+
+    /** Runs every {@code onClose}. */
+    public void closePlugins() {
+        host.close();
+    }
+
+    /** What applications may do with the plugins. */
+    public Plugins plugins() {
+        return host;
+    }
+
+    /** The bot's texts. */
+    public Localizer localizer() {
+        return localizer;
+    }
+}

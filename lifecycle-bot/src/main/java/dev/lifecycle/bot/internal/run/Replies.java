@@ -1,0 +1,194 @@
+package dev.lifecycle.bot.internal.run;
+
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Delivery.Interruption;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.routing.HandlerSettings;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.monitor.Span;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All that is sent in answer to one update. It tells when the handler has ended and all of it has settled. */
+final class Replies {
+
+    private static final Logger log = LoggerFactory.getLogger(Replies.class);
+
+    /** An answer to a press is of no use later than this, so it does not wait out an outage. */
+    private static final Duration PRESS_PATIENCE = Duration.ofSeconds(10);
+
+    /** The handler, and each reply that has not settled. */
+    private final AtomicInteger unsettled = new AtomicInteger(1);
+
+    private final AccountHandlers account;
+    private final Delivery delivery;
+    private final IncomingUpdate update;
+    private final UpdateScope scope;
+    private final Runnable onSettled;
+    private List<DefaultDraft> drafts = List.of();
+    private boolean draftsEnded;
+    private boolean pressAnswered;
+
+    Replies(AccountHandlers account, Delivery delivery, UpdateScope scope, Runnable onSettled) {
+        this.scope = scope;
+        this.account = account;
+        this.delivery = delivery;
+        this.update = delivery.update();
+        this.onSettled = onSettled;
+    }
+
+    boolean isForPress() {
+        return IncomingUpdate.BUTTON.equals(update.type());
+    }
+
+    CompletableFuture<SentMessage> send(Reply reply) {
+        return send(reply, account.adapter()::send);
+    }
+
+    CompletableFuture<SentMessage> send(Reply reply, Function<OutgoingMessage, CompletableFuture<SentMessage>> how) {
+        if (isAbandoned()) {
+            return CompletableFuture.failedFuture(new CancellationException("The bot has stopped"));
+        }
+        var message =
+                new OutgoingMessage(chat(), reply, update, account.settings().payloadType());
+        try (Span.Scope ignored = scope.enter()) {
+            return holding(() -> account.outbox().enqueue(message, how));
+        }
+    }
+
+    /** Sends a handler's result. A button on an inline message has no chat, so there it becomes the press's notice. */
+    void sendResult(Reply reply) {
+        if (isForPress() && update.chat() == null) {
+            answerPress(reply.text());
+        } else {
+            send(reply);
+        }
+    }
+
+    /** Shows an error as a press's notice, or else in the chat if there is one. */
+    void tell(String error) {
+        String text = account.settings().errorTemplate().replace(HandlerSettings.MESSAGE_PLACE, error);
+        if (!answerPress(text) && update.chat() != null) {
+            send(Reply.text(text));
+        }
+    }
+
+    /** Tells whether there was a press that still wanted its answer. */
+    boolean answerPress(@Nullable String notice) {
+        synchronized (this) {
+            if (!isForPress() || pressAnswered || isAbandoned()) {
+                return false;
+            }
+            pressAnswered = true;
+        }
+        CompletableFuture<?> answer =
+                holding(() -> call("answerPress", () -> account.adapter().answerPress(update, notice)));
+        Future<?> limit = account.workers()
+                .timer()
+                .schedule(() -> answer.cancel(false), PRESS_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        answer.whenComplete((any, failure) -> {
+            limit.cancel(false);
+            if (failure != null) {
+                log.debug("Could not answer a press, which may be too old or answered already: {}", failure.toString());
+            }
+        });
+        return true;
+    }
+
+    DefaultDraft newDraft() {
+        var draft = new DefaultDraft(this, account.workers().timer());
+        synchronized (this) {
+            if (draftsEnded) {
+                throw new IllegalStateException(
+                        "A draft needs a running handler: return a future that ends with the draft");
+            }
+            drafts = Stream.concat(drafts.stream(), Stream.of(draft)).toList();
+        }
+        draft.show();
+        return draft;
+    }
+
+    Preview newPreview() {
+        return account.adapter()
+                .preview(chat(), update, account.settings().draftIds().getAsInt());
+    }
+
+    CompletableFuture<?> inChatOrder(Supplier<CompletableFuture<?>> step) {
+        return call("preview", () -> account.outbox().inChatOrder(chat(), step));
+    }
+
+    private CompletableFuture<?> call(String method, Supplier<CompletableFuture<?>> start) {
+        try (Span.Scope ignored = scope.enter()) {
+            return account.monitor().callBegan(account.adapter().name(), method).until(start);
+        }
+    }
+
+    void finishDrafts() {
+        List<DefaultDraft> open;
+        synchronized (this) {
+            open = drafts;
+        }
+        open.forEach(DefaultDraft::finish);
+    }
+
+    /** Finishes the drafts and refuses further ones, which nothing would finish. */
+    void endDrafts() {
+        synchronized (this) {
+            draftsEnded = true;
+        }
+        finishDrafts();
+    }
+
+    void handlerEnded() {
+        settleOne();
+    }
+
+    Chat chat() {
+        Chat chat = update.chat();
+        if (chat == null) {
+            throw new IllegalStateException("This " + update.type() + " update has no chat");
+        }
+        return chat;
+    }
+
+    private boolean isAbandoned() {
+        return delivery.interruption() == Interruption.ABANDONED;
+    }
+
+    /** What comes after the update has finished is sent like any other message. */
+    private <F extends CompletableFuture<?>> F holding(Supplier<F> sending) {
+        if (unsettled.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+            return sending.get();
+        }
+        try {
+            F sent = sending.get();
+            sent.whenComplete((any, refusal) -> settleOne());
+            return sent;
+        } catch (RuntimeException | Error failure) {
+            settleOne();
+            throw failure;
+        }
+    }
+
+    private void settleOne() {
+        if (unsettled.decrementAndGet() == 0 && !isAbandoned()) {
+            onSettled.run();
+        }
+    }
+}

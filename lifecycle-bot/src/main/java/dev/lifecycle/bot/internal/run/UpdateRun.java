@@ -1,0 +1,271 @@
+package dev.lifecycle.bot.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.delivery.Outcome;
+import dev.lifecycle.bot.handler.PluginStatus;
+import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.handler.UserError;
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Delivery.Interruption;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.plugins.PluginSlot;
+import dev.lifecycle.bot.internal.routing.ActiveStep;
+import dev.lifecycle.bot.internal.routing.HandlerMatch;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.internal.Failures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One update from its first hook to its last: it waits for what its handlers need, runs them, and decides its end. */
+final class UpdateRun {
+
+    private final AccountHandlers account;
+    private final Delivery delivery;
+    private final IncomingUpdate update;
+    private final UpdateHooks hooks;
+    private final UpdateScope scope;
+    private final Replies replies;
+    private final DefaultUpdateContext context;
+    private final HandlerChain chain;
+    private final AtomicReference<List<HandlerMatch>> entered = new AtomicReference<>(List.of());
+    private @Nullable CompletableFuture<Void> sessionTurn;
+    private Outcome outcome = Outcome.UNHANDLED;
+    private @Nullable Throwable failure;
+    private @Nullable Throwable outage;
+
+    UpdateRun(AccountHandlers account, Delivery delivery) {
+        this.account = account;
+        this.delivery = delivery;
+        this.update = delivery.update();
+        this.hooks = new UpdateHooks(account.bus(), account.adapter().platform(), update);
+        Chat chat = update.chat();
+        String chatId = chat == null ? null : chat.id();
+        String updateId = update.id();
+        Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
+        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins);
+        this.replies = new Replies(account, delivery, scope, this::settled);
+        this.context = new DefaultUpdateContext(account, delivery, replies);
+        this.chain = new HandlerChain(account, context, hooks, delivery, scope);
+    }
+
+    void begin() {
+        try (Span.Scope ignored = scope.enter()) {
+            hooks.received();
+            if (update.isStopRequest()) {
+                delivery.cancelOthers();
+            }
+            route();
+        }
+    }
+
+    /** Begins anew after each wait, none of which holds a worker. */
+    private void route() {
+        CompletableFuture<?> wait;
+        try {
+            List<HandlerMatch> targets =
+                    account.router().route(update, account.adapter().usernames(), context.session::current);
+            wait = waitForSessionOrAlbum(targets);
+            if (wait == null) {
+                wait = enterPlugins(targets);
+            }
+        } catch (RuntimeException | StackOverflowError thrown) {
+            ended(thrown);
+            return;
+        }
+        if (wait == null) {
+            handle();
+        } else {
+            wait.whenComplete((any, thrown) -> {
+                Runnable next = thrown == null ? this::route : () -> ended(Failures.unwrap(thrown));
+                delivery.resume(() -> scope.run(next));
+            });
+        }
+    }
+
+    private @Nullable CompletableFuture<?> waitForSessionOrAlbum(List<HandlerMatch> targets) {
+        boolean toStep = !targets.isEmpty() && targets.get(0).trigger().kind() == Trigger.Kind.STEP;
+        ActiveStep current = toStep && sessionTurn == null ? context.session.current() : null;
+        if (current != null && current.entry().scene().scope() == SceneScope.USER) {
+            var mine = new CompletableFuture<Void>();
+            var over = new CompletableFuture<Void>();
+            sessionTurn = over;
+            delivery.whenOver(() -> over.complete(null));
+            context.session.readAgain();
+            CompletableFuture<Void> locked = delivery.lockSharedSession(current.key());
+            if (locked != null) {
+                return locked;
+            }
+            account.sessions().turns.submit(current.key(), () -> {
+                mine.complete(null);
+                return over;
+            });
+            return mine;
+        }
+        if (update.albumId() != null
+                && context.album == null
+                && targets.stream().anyMatch(target -> target.trigger().album())) {
+            return delivery.collectAlbum().thenAccept(items -> context.album = items);
+        }
+        return null;
+    }
+
+    private @Nullable CompletableFuture<?> enterPlugins(List<HandlerMatch> targets) {
+        List<HandlerMatch> loaded = new ArrayList<>(targets.size());
+        for (HandlerMatch target : targets) {
+            PluginSlot slot = target.slot();
+            PluginStatus status = slot.enter();
+            if (status == PluginStatus.LOADED) {
+                loaded.add(target);
+            } else if (status == PluginStatus.LAZY || status == PluginStatus.CHANGING) {
+                loaded.forEach(held -> held.slot().leave());
+                return status == PluginStatus.LAZY ? account.plugins().lookUp(slot.name()) : slot.whenSettled();
+            } else if (status != PluginStatus.UNLOADED && loaded.isEmpty() && isLastHope(target, targets)) {
+                throw new IllegalStateException("Plugin " + slot.name() + " could not be loaded");
+            }
+        }
+        entered.set(loaded);
+        return null;
+    }
+
+    /** Handlers of a whole update type share it; any other would have had it alone, so nobody else may have it. */
+    private static boolean isLastHope(HandlerMatch target, List<HandlerMatch> targets) {
+        return target.trigger().kind() != Trigger.Kind.UPDATE || targets.indexOf(target) == targets.size() - 1;
+    }
+
+    private void handle() {
+        if (delivery.interruption() != null) {
+            // Cancelled while it waited.
+            Thread.interrupted();
+            ended(null);
+            return;
+        }
+        CompletableFuture<Void> rest;
+
+        delivery.handlerStarted("middleware");
+        try {
+            rest = chain.start(account.settings().middleware(), requireNonNull(entered.get()));
+        } catch (Throwable thrown) {
+            rest = CompletableFuture.failedFuture(thrown);
+        }
+        // An interrupt that was meant for the handler must not reach the hooks that follow.
+        Thread.interrupted();
+        rest.whenComplete((nothing, wrapped) -> {
+            Throwable thrown = wrapped == null ? null : Failures.unwrap(wrapped);
+            endCommand(thrown);
+            scope.run(() -> ended(thrown));
+        });
+    }
+
+    private void endCommand(@Nullable Throwable thrown) {
+        if (thrown instanceof UserError) {
+            scope.endCommand("user_error", null);
+        } else {
+            scope.endCommand(thrown == null ? "success" : "error", thrown);
+        }
+    }
+
+    private void ended(@Nullable Throwable thrown) {
+        delivery.handlerEnded();
+        leavePlugins();
+        HandlerMatch command = chain.command();
+        if (command != null) {
+            hooks.commandExecuted(command.trigger().name(), command.typed(), thrown);
+        }
+        try {
+            replies.endDrafts();
+            conclude(thrown == null && delivery.interruption() == null ? saveSession() : thrown);
+        } catch (RuntimeException | Error unexpected) {
+            // From an adapter or a translation. The update must end all the same, or its chat would never go on.
+            failure = unexpected;
+        }
+        replies.handlerEnded();
+    }
+
+    private @Nullable Throwable saveSession() {
+        try {
+            context.session.save();
+            return null;
+        } catch (RuntimeException unsaved) {
+            return unsaved;
+        }
+    }
+
+    private void conclude(@Nullable Throwable thrown) {
+        Interruption interruption = delivery.interruption();
+        if (interruption == Interruption.CANCELLED || interruption == Interruption.ABANDONED) {
+            outcome = Outcome.CANCELLED;
+        } else if (interruption == null && (thrown == null || thrown instanceof UserError)) {
+            outcome = chain.outcome();
+            if (thrown != null) {
+                replies.tell(String.valueOf(thrown.getMessage()));
+            } else if (outcome == Outcome.UNHANDLED && replies.isForPress()) {
+                replies.answerPress(context.translate("lifecycle.button.stale"));
+            }
+        } else if (interruption == null && delivery.isOutage(requireNonNull(thrown))) {
+            outage = thrown;
+        } else {
+            failure = interruption == Interruption.TIMED_OUT ? Delivery.timeout(thrown) : thrown;
+            if (isTalkingToBot()) {
+                replies.tell(context.translate("lifecycle.error"));
+            }
+        }
+        replies.answerPress(null);
+    }
+
+    /** A failure over a remark in a group, or over a notice, is nothing that anyone there waits to hear about. */
+    private boolean isTalkingToBot() {
+        Chat chat = update.chat();
+        return context.isAddressed()
+                || replies.isForPress()
+                || (IncomingUpdate.MESSAGE.equals(update.type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
+    }
+
+    private void leavePlugins() {
+        requireNonNull(entered.getAndSet(List.of()))
+                .forEach(target -> target.slot().leave());
+    }
+
+    private void settled() {
+        if (outage != null) {
+            if (sessionTurn != null) {
+                sessionTurn.complete(null);
+            }
+            scope.end("outage", outage);
+            delivery.rerunAfterOutage(outage);
+        } else if (hooks.isDispatchedHeard()) {
+            // The last reply settles on the adapter's I/O thread.
+            account.workers().callbacks().execute(() -> {
+                scope.run(() -> hooks.dispatched(chain.handlersRun()));
+                finish();
+            });
+        } else {
+            finish();
+        }
+    }
+
+    private void finish() {
+        Throwable cause = failure;
+        if (cause == null) {
+            endSpan(outcome, null);
+            delivery.finish(outcome);
+        } else {
+            // In the scope, so that the log's line has the update's ids and trace.
+            scope.run(() -> delivery.fail(cause));
+            endSpan(Outcome.FAILED, cause);
+        }
+    }
+
+    private void endSpan(Outcome reached, @Nullable Throwable cause) {
+        if (scope.isTraced()) {
+            scope.end(reached.name().toLowerCase(Locale.ROOT), cause);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.lifecycle.bot.internal.scenes;
+
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.store.Session;
+import dev.lifecycle.bot.store.SessionChange;
+import dev.lifecycle.bot.store.SessionStore;
+import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.internal.KeyedExecutor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One account's sessions: in the bot's storage, where they change with the update's finish, or in the application's store. */
+public final class Sessions {
+
+    /** Chats run in parallel, so the steps of a session that spans chats take turns here. */
+    public final KeyedExecutor<String> turns = new KeyedExecutor<>(Runnable::run, Integer.MAX_VALUE);
+
+    private final String account;
+    private final ValueStore values;
+    private final CircuitBreaker guard;
+    private final @Nullable SessionStore custom;
+
+    public Sessions(String account, ValueStore values, CircuitBreaker guard, @Nullable SessionStore custom) {
+        this.account = account;
+        this.values = values;
+        this.guard = guard;
+        this.custom = custom;
+    }
+
+    public Map<String, Session> find(List<String> keys, Delivery delivery) {
+        Map<String, Session> found = new HashMap<>();
+        List<String> stored = new ArrayList<>(keys.size());
+        for (String key : keys) {
+            SessionChange known = custom == null
+                    ? delivery.uncommittedSession(key)
+                    : new SessionChange(key, custom.find(account + " " + key));
+            if (known == null) {
+                stored.add(key);
+            } else if (known.session() != null) {
+                found.put(key, known.session());
+            }
+        }
+        if (!stored.isEmpty()) {
+            found.putAll(guard.call(() -> values.sessions(stored)));
+        }
+        return found;
+    }
+
+    public void save(List<SessionChange> changes, Delivery delivery) {
+        if (custom == null) {
+            delivery.finishWith(changes);
+            return;
+        }
+        for (SessionChange change : changes) {
+            custom.save(account + " " + change.key(), change.session());
+        }
+    }
+}
