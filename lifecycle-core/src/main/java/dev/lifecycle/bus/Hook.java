@@ -1,5 +1,6 @@
 package dev.lifecycle.bus;
 
+import dev.lifecycle.bus.internal.EventNames;
 import java.lang.invoke.MethodType;
 
 /**
@@ -14,7 +15,7 @@ public final class Hook<T> {
 
     @SuppressWarnings("unchecked") // int.class is a Class<Integer>
     private Hook(String name, Class<T> payloadType, boolean observed) {
-        this.name = Names.canonical(name);
+        this.name = EventNames.canonical(name);
         this.payloadType = payloadType.isPrimitive()
                 ? (Class<T>) MethodType.methodType(payloadType).wrap().returnType()
                 : payloadType;
@@ -45,7 +46,8 @@ public final class Hook<T> {
         return payloadType;
     }
 
-    boolean isObserved() {
+    /** Whether it was made by {@link #observed}. */
+    public boolean isObserved() {
         return observed;
     }
 

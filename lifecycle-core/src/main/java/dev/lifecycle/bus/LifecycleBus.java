@@ -1,33 +1,34 @@
 package dev.lifecycle.bus;
 
+import dev.lifecycle.bus.internal.BusDefaults;
+import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A bus of named, prioritized, owner-tagged hooks. {@code a.b.c} also reaches the handlers of {@code a.b}, {@code a}
  * and {@code *}. See {@link Emitter} for triggering and {@link Registrar} for listening. Thread-safe; it starts threads
  * only when it needs them, and they do not keep the JVM alive.
  */
-public final class LifecycleBus extends Emitter implements Registrar, AutoCloseable {
+public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
 
     /** The owner of the handlers that were registered without one. */
     public static final String DEFAULT_OWNER = "unowned";
 
-    private static final Logger log = LoggerFactory.getLogger(LifecycleBus.class);
-    private static final Duration THREAD_EXIT_TIMEOUT = Duration.ofSeconds(1);
+    static {
+        BusEngine.findWith(bus -> bus.engine);
+    }
 
-    final Tasks tasks;
+    private final BusEngine engine;
+    private final Emitter everyone;
     private final Map<String, Long> timers = new ConcurrentHashMap<>();
-    private final AtomicBoolean closed = new AtomicBoolean();
     private final Duration drainTimeout;
     private final LifecycleClock clock;
 
@@ -37,15 +38,11 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
     }
 
     private LifecycleBus(Builder options) {
-        super(
-                new Dispatcher(
-                        new Workers(options.maxThreads, options.threadFactory),
-                        options.queueCapacity,
-                        options.errorHandler),
-                null);
-        tasks = new Tasks(dispatcher.invoker, options.threadFactory, dispatcher.statistics.tasks);
+        engine = new BusEngine(
+                options.queueCapacity, options.maxThreads, options.threadFactory, options.errorHandler, options.clock);
+        everyone = engine.emitter(null);
         drainTimeout = options.drainTimeout;
-        this.clock = options.clock;
+        clock = options.clock;
     }
 
     /** Begins a bus with other settings than the defaults. */
@@ -58,33 +55,96 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
         return clock;
     }
 
+    @Override
+    public <T> T emitSync(Hook<T> hook, T data) {
+        return everyone.emitSync(hook, data);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T emitSync(String name, T data) {
+        return everyone.emitSync(name, data);
+    }
+
+    @Override
+    public <T> T emitOrThrow(Hook<T> hook, T data) {
+        return everyone.emitOrThrow(hook, data);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T emitOrThrow(String name, T data) {
+        return everyone.emitOrThrow(name, data);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> emit(Hook<T> hook, T data) {
+        return everyone.emit(hook, data);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> emit(String name, T data) {
+        return everyone.emit(name, data);
+    }
+
+    @Override
+    public <T> void fire(Hook<T> hook, T data) {
+        everyone.fire(hook, data);
+    }
+
+    @Override
+    public void fire(String name, @Nullable Object data) {
+        everyone.fire(name, data);
+    }
+
+    @Override
+    public <T> CompletableFuture<Void> fireWhenRoom(Hook<T> hook, T data) {
+        return everyone.fireWhenRoom(hook, data);
+    }
+
+    @Override
+    public CompletableFuture<EventEnvelope> submitEvent(
+            Hook<EventEnvelope> type, String source, String message, @Nullable Object data, boolean background) {
+        return everyone.submitEvent(type, source, message, data, background);
+    }
+
+    @Override
+    public CompletableFuture<EventEnvelope> submitEvent(
+            String type, String source, String message, @Nullable Object data, boolean background) {
+        return everyone.submitEvent(type, source, message, data, background);
+    }
+
+    @Override
+    public boolean hasHandlers(Hook<?> hook) {
+        return everyone.hasHandlers(hook);
+    }
+
+    @Override
+    public boolean hasHandlers(String name) {
+        return everyone.hasHandlers(name);
+    }
+
     /** Triggers events that only that owner's exact and parent handlers hear. An unknown owner hears nothing. */
     public Emitter to(String owner) {
-        return new Emitter(dispatcher, checked(owner));
+        return engine.emitter(checked(owner));
     }
 
     /** The scope of that owner. */
     public OwnerScope owner(String name) {
-        return new OwnerScope(this, checked(name));
+        return engine.scope(checked(name));
     }
 
     @Override
     public <T> Registration register(Hook<T> hook, int priority, Handler<? super T> handler) {
-        return subscribe(hook, dispatcher.invoker.frame().owner, priority, false, handler);
+        return engine.subscribe(hook, engine.currentOwner(), priority, false, handler);
     }
 
     @Override
     public <T> Registration once(Hook<T> hook, int priority, Handler<? super T> handler) {
-        return subscribe(hook, dispatcher.invoker.frame().owner, priority, true, handler);
-    }
-
-    Registration subscribe(Hook<?> hook, String owner, int priority, boolean once, Handler<?> handler) {
-        return dispatcher.registry.add(new Subscription(dispatcher.registry, hook, owner, priority, once, handler));
+        return engine.subscribe(hook, engine.currentOwner(), priority, true, handler);
     }
 
     /** Removes that handler from exactly that name, and returns how often it was there. */
     public int unregister(String name, Handler<?> handler) {
-        return dispatcher.registry.removeNamed(name, subscription -> subscription.holds(handler));
+        return engine.unregister(name, handler);
     }
 
     /** As {@link #unregister(String, Handler)}. */
@@ -94,7 +154,7 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
 
     /** Removes the handlers of exactly that name, and returns their number. */
     public int unregister(String name) {
-        return dispatcher.registry.removeNamed(name, subscription -> true);
+        return engine.unregister(name);
     }
 
     /** As {@link #unregister(String)}. */
@@ -104,33 +164,33 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
 
     /** Removes the handlers of that owner, and returns their number. */
     public int unregisterByOwner(String owner) {
-        return dispatcher.registry.removeOwned(owner);
+        return engine.unregisterByOwner(owner);
     }
 
     /** Interrupts the owner's tasks, waits up to 5 s, and logs and returns the names of those that did not end. */
     public List<String> cancelOwnerTasks(String owner) {
-        return tasks.cancel(owner);
+        return engine.cancelOwnerTasks(owner);
     }
 
     /** The number of handlers on each name that has any, sorted by name. */
     public Map<String, Integer> listHooks() {
-        return dispatcher.registry.countByName();
+        return engine.listHooks();
     }
 
     /** The counts that meters read. */
     public BusStatistics statistics() {
-        return dispatcher.statistics;
+        return engine.statistics();
     }
 
     /** Drops all handlers and timers. */
     public void clear() {
-        dispatcher.registry.clear();
+        engine.clear();
         timers.clear();
     }
 
-    /** Starts or restarts a timer, on the monotonic clock. */
+    /** Starts or restarts a timer, on the bus's {@link #clock}. */
     public void startTimer(String id) {
-        timers.put(id, System.nanoTime());
+        timers.put(id, clock.nanos());
     }
 
     /** How long the timer has run; zero for an unknown id. */
@@ -149,7 +209,7 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
      * @return false if the time ran out or the thread was interrupted
      */
     public boolean awaitIdle(Duration timeout) {
-        return dispatcher.invoker.activity.awaitIdle(timeout);
+        return engine.awaitIdle(timeout);
     }
 
     /** As {@link #close(Duration)}, with the builder's drain timeout. */
@@ -166,39 +226,11 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
      * @return whether every event had finished
      */
     public boolean close(Duration timeout) {
-        if (closed.getAndSet(true)) {
-            return awaitIdle(Duration.ZERO);
-        }
-        long began = System.nanoTime();
-        Workers workers = dispatcher.workers;
-        boolean fromWorker = workers.includeCurrentThread();
-        tasks.cancelAll(timeout.compareTo(Tasks.CANCEL_TIMEOUT) < 0 ? timeout : Tasks.CANCEL_TIMEOUT);
-        if (!fromWorker) {
-            awaitIdle(timeout.minus(since(began)));
-        }
-        dispatcher.queue.close();
-        tasks.close();
-        tasks.cancelAll(THREAD_EXIT_TIMEOUT);
-        workers.shutdown();
-        if (fromWorker) {
-            return false;
-        }
-        // Again, for an event that was queued just as the queue closed.
-        boolean drained = awaitIdle(timeout.minus(since(began)));
-        if (!drained) {
-            log.warn(
-                    "The bus closed with {} events and asynchronous handlers unfinished; queued or running: {}",
-                    dispatcher.invoker.activity.unfinished(),
-                    dispatcher.queue.busyNames());
-            dispatcher.queue.abandon();
-            workers.interrupt();
-        }
-        workers.join(System.nanoTime() + THREAD_EXIT_TIMEOUT.toNanos());
-        return drained;
+        return engine.close(timeout);
     }
 
-    private static Duration since(@Nullable Long nanoTime) {
-        return nanoTime == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - nanoTime);
+    private Duration since(@Nullable Long start) {
+        return start == null ? Duration.ZERO : Duration.ofNanos(clock.nanos() - start);
     }
 
     private static String checked(String owner) {
@@ -211,9 +243,9 @@ public final class LifecycleBus extends Emitter implements Registrar, AutoClosea
     /** The settings of a bus. Not thread-safe. */
     public static final class Builder {
 
-        private int queueCapacity = 10_000;
-        private int maxThreads = 32;
-        private Duration drainTimeout = Duration.ofSeconds(24);
+        private int queueCapacity = BusDefaults.QUEUE_CAPACITY;
+        private int maxThreads = BusDefaults.MAX_THREADS;
+        private Duration drainTimeout = BusDefaults.DRAIN_TIMEOUT;
         private ThreadFactory threadFactory = Threads.named("bus");
         private BusErrorHandler errorHandler = (event, owner, failure) -> {};
         private LifecycleClock clock = LifecycleClock.system();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.lifecycle.bus.internal.EngineProbe;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -167,11 +168,11 @@ class EmitSyncTests extends BusFixture {
         bus.on(number, (n, event) -> n == 9 ? CompletableFuture.failedFuture(new IOException()) : "unfit");
         removable.set(bus.on(number, sum::addAndGet));
         bus.once(Hook.of("hot", String.class), heard::add);
-        for (int i = 0; i < Link.HOT + 10; i++) {
+        for (int i = 0; i < EngineProbe.HOT + 10; i++) {
             bus.emitSync(number, 0);
         }
-        assertThat(bus.dispatcher.registry.route("hot.number").links()).isNotNull();
-        assertThat(sum.getAndSet(0)).isEqualTo(10 * (Link.HOT + 10));
+        assertThat(EngineProbe.isLinked(bus, "hot.number")).isTrue();
+        assertThat(sum.getAndSet(0)).isEqualTo(10 * (EngineProbe.HOT + 10));
 
         assertThat(bus.emitSync(number, -1)).isEqualTo(9);
         assertThatIllegalStateException().isThrownBy(() -> bus.emitOrThrow(number, -1));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.lifecycle.bus.internal.EngineProbe;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -86,7 +87,7 @@ class NamesAndOrderTests extends BusFixture {
             bus.emitSync("order." + i + ".paid", i);
         }
         bus.emitSync(Hook.observed("late", String.class), "x");
-        assertThat(bus.dispatcher.registry.knownNames()).isLessThan(2 * Registry.SPARE_NAMES);
+        assertThat(EngineProbe.knownNames(bus)).isLessThan(2 * EngineProbe.SPARE_NAMES);
         assertThat(bus.listHooks()).containsExactly(entry("order", 1));
         assertThat(bus.statistics().eventCounts()).hasSize(502).contains(entry("other", 99_500L), entry("late", 1L));
     }

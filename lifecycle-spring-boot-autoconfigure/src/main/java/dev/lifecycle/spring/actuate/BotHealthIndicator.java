@@ -3,7 +3,7 @@ package dev.lifecycle.spring.actuate;
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.delivery.InboxStatus;
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Secrets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.internal.BotDefaults;
 import dev.lifecycle.bot.message.PayloadType;
-import dev.lifecycle.spring.support.ShutdownDeadline;
+import dev.lifecycle.spring.internal.ShutdownDeadline;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.spring.Require;
-import dev.lifecycle.spring.support.BeanMethod;
+import dev.lifecycle.spring.internal.BeanMethod;
 import java.lang.reflect.AnnotatedElement;
 import java.util.ArrayList;
 import java.util.List;

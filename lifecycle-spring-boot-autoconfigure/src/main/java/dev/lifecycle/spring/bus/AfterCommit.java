@@ -1,8 +1,8 @@
 package dev.lifecycle.spring.bus;
 
-import dev.lifecycle.bus.BusContainer;
 import dev.lifecycle.bus.Handler;
-import dev.lifecycle.spring.support.Commit;
+import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.spring.internal.Commit;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,10 +2,11 @@ package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.BusErrorHandler;
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.hooks.CoreHooks;
-import dev.lifecycle.spring.support.AnnotatedMethods;
-import dev.lifecycle.spring.support.ShutdownDeadline;
-import dev.lifecycle.spring.support.ThreadFactories;
+import dev.lifecycle.hooks.internal.CoreHooks;
+import dev.lifecycle.spring.internal.AnnotatedMethods;
+import dev.lifecycle.spring.internal.ShutdownDeadline;
+import dev.lifecycle.spring.internal.ThreadFactories;
+import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -25,10 +26,14 @@ public final class BusAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     LifecycleBus lifecycleBus(
-            BusProperties properties, Environment environment, ObjectProvider<BusErrorHandler> errorHandlers) {
+            BusProperties properties,
+            Environment environment,
+            ObjectProvider<BusErrorHandler> errorHandlers,
+            ObjectProvider<LifecycleClock> clock) {
         return LifecycleBus.builder()
                 .queueCapacity(properties.queueCapacity())
                 .maxThreads(properties.maxThreads())
+                .clock(clock.getIfAvailable(LifecycleClock::system))
                 .drainTimeout(drainTimeout(properties, environment))
                 .threadFactory(ThreadFactories.named(environment, "bus"))
                 // Looked up late, so that an error handler can itself use the bus.
@@ -55,13 +60,13 @@ public final class BusAutoConfiguration {
     }
 
     @Bean
-    AnnotatedHandlers lifecycleAnnotatedHandlers(
+    LifecycleHandlerRegistrar lifecycleAnnotatedHandlers(
             LifecycleBus bus,
             AnnotatedMethods methods,
             EarlyEvents earlyEvents,
             CoreHooks coreHooks,
             ConfigurableApplicationContext context) {
-        return new AnnotatedHandlers(bus, methods, earlyEvents, coreHooks, context);
+        return new LifecycleHandlerRegistrar(bus, methods, earlyEvents, coreHooks, context);
     }
 
     @Bean

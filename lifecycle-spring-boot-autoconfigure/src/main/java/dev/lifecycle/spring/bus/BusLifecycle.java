@@ -1,7 +1,7 @@
 package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.hooks.CoreHooks;
+import dev.lifecycle.hooks.internal.CoreHooks;
 import dev.lifecycle.internal.Threads;
 import java.time.Duration;
 import java.util.List;

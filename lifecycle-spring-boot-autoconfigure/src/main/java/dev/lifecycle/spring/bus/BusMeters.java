@@ -1,7 +1,9 @@
 package dev.lifecycle.spring.bus;
 
-import dev.lifecycle.bus.BusMonitor;
 import dev.lifecycle.bus.BusStatistics;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.bus.internal.BusMonitor;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -43,7 +45,8 @@ final class BusMeters implements BusMonitor {
         this.timesHandlers = timesHandlers;
     }
 
-    void follow(BusStatistics statistics) {
+    void follow(LifecycleBus bus) {
+        BusStatistics statistics = bus.statistics();
         FunctionCounter.builder("lifecycle.handler.failures", statistics, BusStatistics::failures)
                 .description("Handlers that failed")
                 .register(registry);
@@ -53,7 +56,7 @@ final class BusMeters implements BusMonitor {
         Gauge.builder("lifecycle.tasks", statistics, BusStatistics::runningTasks)
                 .description("Spawned tasks that are running")
                 .register(registry);
-        statistics.monitor(this);
+        BusEngine.of(bus).monitor(this);
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class BusMetricsAutoConfiguration {
     @ConditionalOnMissingBean
     BusMeters lifecycleBusMeters(LifecycleBus bus, MeterRegistry registry, BusProperties properties) {
         var meters = new BusMeters(registry, properties.timeHandlers());
-        meters.follow(bus.statistics());
+        meters.follow(bus);
         return meters;
     }
 }

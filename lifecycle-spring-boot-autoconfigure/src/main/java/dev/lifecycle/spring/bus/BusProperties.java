@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bus.internal.BusDefaults;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -17,8 +18,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("lifecycle.bus")
 public record BusProperties(
-        @DefaultValue("10000") int queueCapacity,
-        @DefaultValue("32") int maxThreads,
+        @DefaultValue("" + BusDefaults.QUEUE_CAPACITY) int queueCapacity,
+        @DefaultValue("" + BusDefaults.MAX_THREADS) int maxThreads,
         @Nullable Duration drainTimeout,
         @DefaultValue("false") boolean timeHandlers) {
 

@@ -1,9 +1,9 @@
 package dev.lifecycle.spring.bus;
 
-import dev.lifecycle.bus.BusContainer;
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.spring.support.Commit;
-import dev.lifecycle.spring.support.Transactions;
+import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.spring.internal.Commit;
+import dev.lifecycle.spring.internal.Transactions;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

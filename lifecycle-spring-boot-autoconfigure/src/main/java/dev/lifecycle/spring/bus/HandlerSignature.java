@@ -3,7 +3,7 @@ package dev.lifecycle.spring.bus;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.spring.LifecycleHandler;
-import dev.lifecycle.spring.support.BeanMethod;
+import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

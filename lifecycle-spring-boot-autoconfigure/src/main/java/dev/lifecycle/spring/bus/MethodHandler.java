@@ -1,14 +1,14 @@
 package dev.lifecycle.spring.bus;
 
-import dev.lifecycle.bus.BusContainer;
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
+import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.spring.LifecycleHandler;
-import dev.lifecycle.spring.support.AsyncResults;
-import dev.lifecycle.spring.support.BeanMethod;
-import dev.lifecycle.spring.support.Transactions;
+import dev.lifecycle.spring.internal.AsyncResults;
+import dev.lifecycle.spring.internal.BeanMethod;
+import dev.lifecycle.spring.internal.Transactions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

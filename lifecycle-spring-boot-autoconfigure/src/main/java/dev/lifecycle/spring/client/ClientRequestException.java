@@ -1,6 +1,6 @@
 package dev.lifecycle.spring.client;
 
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Secrets;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.UnknownHostException;

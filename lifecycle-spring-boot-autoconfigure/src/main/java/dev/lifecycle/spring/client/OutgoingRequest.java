@@ -1,11 +1,11 @@
 package dev.lifecycle.spring.client;
 
 import dev.lifecycle.bus.Hook;
-import dev.lifecycle.hooks.ClientHooks;
 import dev.lifecycle.hooks.ClientRequestFailed;
 import dev.lifecycle.hooks.ClientRequestSuccess;
 import dev.lifecycle.hooks.Hooks;
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.hooks.internal.ClientHooks;
+import dev.lifecycle.spring.internal.Secrets;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

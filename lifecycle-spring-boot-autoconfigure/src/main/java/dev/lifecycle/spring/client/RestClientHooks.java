@@ -1,6 +1,6 @@
 package dev.lifecycle.spring.client;
 
-import dev.lifecycle.hooks.ClientHooks;
+import dev.lifecycle.hooks.internal.ClientHooks;
 import dev.lifecycle.internal.HookMarks;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;

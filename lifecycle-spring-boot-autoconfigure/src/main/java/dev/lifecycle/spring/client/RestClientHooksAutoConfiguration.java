@@ -1,7 +1,7 @@
 package dev.lifecycle.spring.client;
 
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.hooks.ClientHooks;
+import dev.lifecycle.hooks.internal.ClientHooks;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ObjectProvider;

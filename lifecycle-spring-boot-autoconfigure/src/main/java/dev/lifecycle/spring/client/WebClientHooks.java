@@ -1,8 +1,8 @@
 package dev.lifecycle.spring.client;
 
-import dev.lifecycle.hooks.ClientHooks;
+import dev.lifecycle.hooks.internal.ClientHooks;
 import dev.lifecycle.internal.HookMarks;
-import dev.lifecycle.spring.support.Backpressure;
+import dev.lifecycle.spring.internal.Backpressure;
 import org.springframework.boot.webclient.WebClientCustomizer;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;

@@ -1,12 +1,12 @@
 package dev.lifecycle.spring.client;
 
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.hooks.ClientHooks;
 import dev.lifecycle.hooks.ClientWsConnect;
 import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.hooks.internal.ClientHooks;
 import dev.lifecycle.internal.HookMarks;
-import dev.lifecycle.spring.support.Backpressure;
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Backpressure;
+import dev.lifecycle.spring.internal.Secrets;
 import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.ConfigSet;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.spring.LifecycleConfig;
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Secrets;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.lifecycle.spring.config;
 
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Secrets;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.ServerRequestReceived;
 import dev.lifecycle.hooks.ServerResponseSent;
-import dev.lifecycle.spring.support.Secrets;
+import dev.lifecycle.spring.internal.Secrets;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.Filter;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.ModuleLoad;
 import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.spring.internal.AnnotatedHandlers;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.annotation.Retention;

@@ -1,10 +1,10 @@
 package dev.lifecycle.telegram.client;
 
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.hooks.ClientHooks;
 import dev.lifecycle.hooks.ClientRequestFailed;
 import dev.lifecycle.hooks.ClientRequestSuccess;
 import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.hooks.internal.ClientHooks;
 import dev.lifecycle.internal.HookMarks;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,6 @@
 package dev.lifecycle.bot.internal.runtime;
 
-import dev.lifecycle.hooks.CoreHooks;
+import dev.lifecycle.hooks.internal.CoreHooks;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

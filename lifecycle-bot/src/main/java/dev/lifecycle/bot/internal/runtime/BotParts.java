@@ -12,7 +12,7 @@ import dev.lifecycle.bot.internal.run.HandlerRuntime;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
-import dev.lifecycle.hooks.CoreHooks;
+import dev.lifecycle.hooks.internal.CoreHooks;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.lifecycle.bot.internal.runtime;
 
-import dev.lifecycle.bus.BusContainer;
+import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.internal.Deadline;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,0 +1,47 @@
+package dev.lifecycle.bus.internal;
+
+import dev.lifecycle.bus.Hook;
+import dev.lifecycle.bus.Listener;
+import dev.lifecycle.internal.ClassTemplate;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/** Never used under this name: {@link Link} defines a hidden class from its bytes for each handler of a hot route. */
+final class LinkTemplate extends Link {
+
+    private static final Subscription HANDLER = ClassTemplate.classData(MethodHandles.lookup(), Subscription.class);
+
+    private final @Nullable Link next;
+
+    LinkTemplate(@Nullable Link next) {
+        this.next = next;
+    }
+
+    @Override
+    @Nullable
+    Object run(
+            Invoker invoker,
+            String event,
+            @Nullable Hook<?> hook,
+            @Nullable Object original,
+            @Nullable Object data,
+            boolean orThrow) {
+        Object current = data;
+        Subscription.Target target = HANDLER.target;
+        if (target == null || HANDLER.once || data == null || !target.type().isInstance(data)) {
+            current = invoker.step(HANDLER, event, hook, original, data, orThrow);
+        } else {
+            try {
+                Listener<@Nullable Object> listener = target.listener();
+                if (listener != null) {
+                    listener.accept(data);
+                } else {
+                    current = invoker.take(target.shortcut().handle(data, event), HANDLER, event, hook, original, data);
+                }
+            } catch (Throwable failure) {
+                invoker.failed(event, HANDLER.owner, failure, orThrow);
+            }
+        }
+        return next == null ? current : next.run(invoker, event, hook, original, current, orThrow);
+    }
+}

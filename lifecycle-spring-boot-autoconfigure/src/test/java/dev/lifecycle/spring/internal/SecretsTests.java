@@ -1,0 +1,38 @@
+package dev.lifecycle.spring.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SecretsTests {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            https://ada:hunter2@example.org:8/a?x=1&y=2#hunter2 | https://example.org:8/a?x=***&y=***
+            https://ada:hunter2@under_score/a                   | https://under_score/a
+            https://example.org/file/bot1%3Ahunter2/a.jpg       | https://example.org/file/bot1%3A***/a.jpg
+            https://example.org/bottles/12:30?aHVudGVyMg==      | https://example.org/bottles/12:30?***
+            https://example.org/hook/123456:hunter2hunter2hunter2hunter2hunter2 | https://example.org/hook/123456:***
+            """)
+    void aUrlLosesItsSecretsAndNothingElse(URI url, String shown) {
+        assertThat(Secrets.inUrl(url)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            lifecycle.telegram.token | hunter2                            | ***
+            shop.apiKey              | hunter2                            | ***
+            shop.signing-keys[0]     | hunter2                            | ***
+            shop.DB_PASSWORD         | hunter2                            | ***
+            shop.keyboard            | qwerty                             | qwerty
+            shop.contact             | ada@example.org, really?           | ada@example.org, really?
+            shop.cache               | redis://ada:hun@ter/2@cache:1      | redis://***@cache:1
+            shop.db                  | jdbc:postgresql://db/a?sig=hunter2 | jdbc:postgresql://db/a?sig=***
+            shop.db                  | Server=db;Password=hunter2;Port=1  | Server=db;Password=***;Port=1
+            """)
+    void aPropertyIsMaskedByItsKeyOrInPart(String key, String value, String shown) {
+        assertThat(Secrets.inProperty(key, value)).isEqualTo(shown);
+    }
+}
