@@ -20,8 +20,20 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.telegram.client.AttemptListener;
 import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.telegram.client.TelegramApi;
-import dev.lifecycle.telegram.client.TelegramClient;
 import dev.lifecycle.telegram.client.TelegramException;
+import dev.lifecycle.telegram.internal.BlockingCalls;
+import dev.lifecycle.telegram.internal.CommandMenu;
+import dev.lifecycle.telegram.internal.MessageSender;
+import dev.lifecycle.telegram.internal.Poller;
+import dev.lifecycle.telegram.internal.TelegramPreview;
+import dev.lifecycle.telegram.internal.TelegramUpdate;
+import dev.lifecycle.telegram.internal.TracedApi;
+import dev.lifecycle.telegram.internal.UpdateReader;
+import dev.lifecycle.telegram.internal.UpdateSource;
+import dev.lifecycle.telegram.internal.UpdateTypes;
+import dev.lifecycle.telegram.internal.WebhookSource;
+import dev.lifecycle.telegram.internal.client.BotApiClient;
+import dev.lifecycle.telegram.internal.client.ClientSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -50,14 +62,14 @@ public final class TelegramAdapter implements Adapter {
     private static final int LONGEST_NOTICE = 200;
 
     private final CommandMenu menu = new CommandMenu();
-    private final ClientOptions clientOptions;
+    private final ClientSettings settings;
     private final String name;
     private final String botId;
     private final boolean failFast;
-    private final Receiving receiving;
-    private final ClientView api = new ClientView(this::client, this::beginCall);
+    private final UpdateSource source;
+    private final TracedApi api = new TracedApi(this::client, this::beginCall);
     private volatile BotMonitor monitor = new BotMonitor() {};
-    private volatile @Nullable TelegramClient client;
+    private volatile @Nullable BotApiClient client;
     private volatile Set<String> usernames = Set.of();
 
     /**
@@ -66,13 +78,14 @@ public final class TelegramAdapter implements Adapter {
      * @throws SetupException if an option cannot be used
      */
     public TelegramAdapter(TelegramOptions options) {
-        this.clientOptions = options.client.validate();
+        this.settings = ClientSettings.of(options.client);
         this.name = options.name;
-        this.botId = Long.toString(clientOptions.botId());
+        this.botId = Long.toString(settings.botId());
         this.failFast = options.failFast;
-        this.receiving = options.webhook == null
-                ? new Poller(name, clientOptions, options.pollTimeout, options.deleteWebhook)
-                : new Webhook(options.webhook, clientOptions);
+        WebhookOptions webhook = options.webhook;
+        this.source = webhook == null
+                ? new Poller(name, settings, options.pollTimeout, options.deleteWebhook)
+                : new WebhookSource(settings, webhook.url, webhook.path, webhook.secret, webhook.maxConnections);
     }
 
     /** Creates one that polls, with the default options. */
@@ -90,12 +103,12 @@ public final class TelegramAdapter implements Adapter {
 
     /** The receiver that the caller promises to serve; empty when polling. Without this call a webhook bot cannot start. */
     public Optional<WebhookReceiver> mountWebhook() {
-        return receiving instanceof Webhook webhook ? Optional.of(webhook.mount()) : Optional.empty();
+        return source instanceof WebhookSource webhook ? Optional.of(webhook.mount()) : Optional.empty();
     }
 
     /** Has the listener hear each request's end from now on, for meters. Does nothing while the adapter is disabled. */
     public void onAttempt(AttemptListener listener) {
-        TelegramClient open = client;
+        BotApiClient open = client;
         if (open != null) {
             open.onAttempt(listener);
         }
@@ -136,7 +149,7 @@ public final class TelegramAdapter implements Adapter {
             throw new SetupException(
                     "This TelegramAdapter has already served a bot.", "Create a new one for each bot.");
         }
-        client = new TelegramClient(clientOptions, bus);
+        client = new BotApiClient(settings, bus);
         try {
             identify();
         } catch (InterruptedException interrupted) {
@@ -145,10 +158,9 @@ public final class TelegramAdapter implements Adapter {
         } catch (TelegramException | UncheckedIOException failure) {
             if (failFast) {
                 throw new SetupException(
-                        "%s.token could not be checked: %s."
-                                .formatted(clientOptions.propertyPrefix(), failure.getMessage()),
+                        "%s.token could not be checked: %s.".formatted(settings.propertyPrefix(), failure.getMessage()),
                         "Check the network, %1$s.api-url and %1$s.proxy. To start anyway and keep trying, set %1$s.fail-fast=false."
-                                .formatted(clientOptions.propertyPrefix()));
+                                .formatted(settings.propertyPrefix()));
             }
             log.warn("The token of {} could not be checked yet: {}", name, failure.getMessage());
         }
@@ -157,15 +169,14 @@ public final class TelegramAdapter implements Adapter {
     private void identify() throws InterruptedException {
         JsonNode me;
         try {
-            me = new Calls(client()).result("getMe", Calls.parameters());
+            me = new BlockingCalls(client()).result("getMe", BlockingCalls.parameters());
         } catch (TelegramException failure) {
             if (Set.of(401, 404, 421).contains(failure.errorCode())) {
                 throw new SetupException(
-                        "Telegram rejected %s.token: %s."
-                                .formatted(clientOptions.propertyPrefix(), failure.getMessage()),
+                        "Telegram rejected %s.token: %s.".formatted(settings.propertyPrefix(), failure.getMessage()),
                         "Set it to the token that @BotFather gives for your bot."
                                 + (failure.errorCode() == 404
-                                        ? " Check " + clientOptions.propertyPrefix() + ".api-url too."
+                                        ? " Check " + settings.propertyPrefix() + ".api-url too."
                                         : ""));
             }
             throw failure;
@@ -177,7 +188,7 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public void connect(Set<String> updateTypes) throws InterruptedException {
-        if (!updateTypes.isEmpty() && receiving instanceof Webhook webhook) {
+        if (!updateTypes.isEmpty() && source instanceof WebhookSource webhook) {
             webhook.requireMounted();
         }
         if (usernames.isEmpty()) {
@@ -187,15 +198,15 @@ public final class TelegramAdapter implements Adapter {
             return;
         }
         updateTypes.stream()
-                .filter(type -> !UpdateKinds.isKnown(type))
+                .filter(type -> !UpdateTypes.isKnown(type))
                 .forEach(type ->
                         log.warn("'{}' is no Telegram update type known here; if misspelt, none will come", type));
-        receiving.connect(new Calls(client()), updateTypes);
+        source.connect(new BlockingCalls(client()), updateTypes);
     }
 
     @Override
     public void startReceiving(Intake intake) {
-        receiving.start(intake);
+        source.start(intake);
     }
 
     @Override
@@ -215,11 +226,11 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public CompletableFuture<?> answerPress(IncomingUpdate press, @Nullable String notice) {
-        ObjectNode parameters = Calls.parameters().put("callback_query_id", ((TelegramUpdate) press).pressId);
+        ObjectNode parameters = BlockingCalls.parameters().put("callback_query_id", ((TelegramUpdate) press).pressId);
         if (notice != null) {
             parameters.put("text", Text.of(notice).split(LONGEST_NOTICE).get(0).toString());
         }
-        return client().deliver("answerCallbackQuery", 0, chat -> Calls.bytes(parameters));
+        return client().deliver("answerCallbackQuery", 0, chat -> BlockingCalls.bytes(parameters));
     }
 
     @Override
@@ -229,9 +240,10 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public MemberRole roleOf(Chat chat, String userId) throws InterruptedException {
-        ObjectNode parameters = Calls.parameters().put("chat_id", chat.id()).put("user_id", Long.parseLong(userId));
-        JsonNode member =
-                beginCall("getChatMember").during(() -> new Calls(client()).result("getChatMember", parameters));
+        ObjectNode parameters =
+                BlockingCalls.parameters().put("chat_id", chat.id()).put("user_id", Long.parseLong(userId));
+        JsonNode member = beginCall("getChatMember")
+                .during(() -> new BlockingCalls(client()).result("getChatMember", parameters));
         return switch (member.required("status").asText()) {
             case "creator" -> MemberRole.CREATOR;
             case "administrator" -> MemberRole.ADMIN;
@@ -251,7 +263,7 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public CompletableFuture<?> whenReachable() {
-        return client().deliver("getMe", 0, chat -> Calls.bytes(Calls.parameters()));
+        return client().deliver("getMe", 0, chat -> BlockingCalls.bytes(BlockingCalls.parameters()));
     }
 
     @Override
@@ -261,12 +273,12 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public void stopReceiving() {
-        receiving.stopReceiving();
+        source.stopReceiving();
     }
 
     @Override
     public void stop() {
-        receiving.stop();
+        source.stop();
     }
 
     @Override
@@ -281,7 +293,7 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public void close() {
-        TelegramClient open = client;
+        BotApiClient open = client;
         if (open != null) {
             open.close();
         }
@@ -296,8 +308,8 @@ public final class TelegramAdapter implements Adapter {
         return type.cast(update != null && update.isTraced() ? api.within(update) : api);
     }
 
-    private TelegramClient client() {
-        TelegramClient open = client;
+    private BotApiClient client() {
+        BotApiClient open = client;
         if (open == null) {
             throw new IllegalStateException("Adapter " + name + " is disabled, or no bot has been created with it");
         }

@@ -1,18 +1,21 @@
 package dev.lifecycle.telegram;
 
-import dev.lifecycle.SetupException;
 import dev.lifecycle.telegram.client.ClientOptions;
+import dev.lifecycle.telegram.internal.TelegramDefaults;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link TelegramAdapter} is created from. Each method changes these options and returns them. */
+/**
+ * What a {@link TelegramAdapter} is created from. Each method changes these options and returns them. The adapter checks
+ * and copies them when it is created, so later changes do not reach it. Not thread-safe.
+ */
 public final class TelegramOptions {
 
     final ClientOptions client;
     String name = TelegramAdapter.PLATFORM;
-    Duration pollTimeout = Duration.ofSeconds(30);
-    boolean failFast = true;
-    boolean deleteWebhook;
+    Duration pollTimeout = Duration.ofSeconds(TelegramDefaults.POLL_TIMEOUT_SECONDS);
+    boolean failFast = TelegramDefaults.FAIL_FAST;
+    boolean deleteWebhook = TelegramDefaults.DELETE_WEBHOOK;
 
     @Nullable
     WebhookOptions webhook;
@@ -42,10 +45,6 @@ public final class TelegramOptions {
 
     /** Sets how long Telegram may hold a poll open, from 1 to 50 seconds; 30 by default. */
     public TelegramOptions pollTimeout(Duration value) {
-        if (value.toSeconds() < 1 || value.toSeconds() > 50) {
-            throw new SetupException(
-                    client.propertyPrefix() + ".poll-timeout is out of range.", "Set it to between 1s and 50s.");
-        }
         pollTimeout = value;
         return this;
     }

@@ -1,22 +1,51 @@
 package dev.lifecycle.telegram;
 
+import dev.lifecycle.telegram.internal.TelegramDefaults;
 import java.net.URI;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where Telegram posts an account's updates. Immutable.
- *
- * @param url what Telegram is told
- * @param path where the requests arrive, if a proxy changes the URL's path; null for the URL's own
- * @param secret what Telegram must send with each request; null derives one from the token, so that replicas agree
- * @param maxConnections how many requests Telegram may have open, from 1 to 100
+ * Where Telegram posts an account's updates. Each method changes these options and returns them. An adapter checks and
+ * copies them when it is created. Not thread-safe.
  */
-public record WebhookOptions(
-        URI url, @Nullable String path, @Nullable String secret, int maxConnections) {
+public final class WebhookOptions {
 
-    /** A webhook at that URL, with a derived secret and 40 connections. */
+    final URI url;
+
+    @Nullable
+    String path;
+
+    @Nullable
+    String secret;
+
+    int maxConnections = TelegramDefaults.WEBHOOK_CONNECTIONS;
+
+    private WebhookOptions(URI url) {
+        this.url = url;
+    }
+
+    /** The defaults for a webhook at that public URL. */
     public static WebhookOptions at(URI url) {
-        return new WebhookOptions(url, null, null, 40);
+        return new WebhookOptions(Objects.requireNonNull(url, "url"));
+    }
+
+    /** Sets where the requests arrive, if a proxy changes the URL's path; null, the default, for the URL's own. */
+    public WebhookOptions path(@Nullable String value) {
+        path = value;
+        return this;
+    }
+
+    /** Sets what Telegram must send with each request. Null, the default, derives it from the token, so replicas agree. */
+    public WebhookOptions secret(@Nullable String value) {
+        secret = value;
+        return this;
+    }
+
+    /** Sets how many requests Telegram may have open, from 1 to 100; 40 by default. */
+    public WebhookOptions maxConnections(int value) {
+        maxConnections = value;
+        return this;
     }
 
     /** Shows neither the secret nor the URL, which may hold one. */

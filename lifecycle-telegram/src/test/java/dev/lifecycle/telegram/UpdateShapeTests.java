@@ -12,6 +12,7 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.telegram.client.TelegramApi;
+import dev.lifecycle.telegram.internal.UpdateReader;
 import dev.lifecycle.testing.Waits;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

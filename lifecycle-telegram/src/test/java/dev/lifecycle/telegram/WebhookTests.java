@@ -174,7 +174,8 @@ class WebhookTests extends TelegramFixture {
 
     @Test
     void badSettingsAreNamed() {
-        assertThatThrownBy(() -> options(telegramOptions().webhook(new WebhookOptions(url, null, "no spaces!", 40))))
+        assertThatThrownBy(() ->
+                        options(telegramOptions().webhook(WebhookOptions.at(url).secret("no spaces!"))))
                 .hasMessageContaining("lifecycle.telegram.webhook.secret")
                 .hasMessageNotContaining("no spaces!");
         assertThatThrownBy(() -> options(telegramOptions().webhook(WebhookOptions.at(URI.create("/hook")))))

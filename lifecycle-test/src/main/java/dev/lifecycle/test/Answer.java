@@ -76,6 +76,6 @@ public final class Answer {
     }
 
     private static ObjectNode refusal(int code, String description) {
-        return Json.object().put("ok", false).put("error_code", code).put("description", description);
+        return FakeJson.object().put("ok", false).put("error_code", code).put("description", description);
     }
 }

@@ -20,7 +20,7 @@ final class BotApi {
     private final Messages messages;
     private final StoredFiles files;
     private final Transcript transcript;
-    private final Delivery delivery;
+    private final UpdateDelivery delivery;
 
     BotApi(
             Context loop,
@@ -34,7 +34,7 @@ final class BotApi {
         this.messages = messages;
         this.files = files;
         this.transcript = transcript;
-        this.delivery = new Delivery(loop, updates, polling, this::runWebhookAnswer);
+        this.delivery = new UpdateDelivery(loop, updates, polling, this::runWebhookAnswer);
     }
 
     CompletableFuture<Answer> answer(ApiCall call) {
@@ -51,7 +51,7 @@ final class BotApi {
             case "getfile" -> files.getFile(call);
             case "download" -> files.download(call);
             case "getchatmember" ->
-                Answer.ok(Json.object()
+                Answer.ok(FakeJson.object()
                         .put("status", "member")
                         .set(
                                 "user",

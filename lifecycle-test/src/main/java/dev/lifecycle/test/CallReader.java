@@ -20,12 +20,12 @@ final class CallReader {
     private CallReader() {}
 
     static Future<ApiCall> read(String method, HttpServerRequest request) {
-        ObjectNode parameters = Json.object();
+        ObjectNode parameters = FakeJson.object();
         addFields(request.params(), parameters);
         String type = String.valueOf(request.getHeader("Content-Type"));
         if (!type.startsWith("multipart/form-data") && !type.startsWith("application/x-www-form-urlencoded")) {
             return request.body().map(body -> {
-                if (type.startsWith("application/json") && Json.parse(body.toString()) instanceof ObjectNode json) {
+                if (type.startsWith("application/json") && FakeJson.parse(body.toString()) instanceof ObjectNode json) {
                     parameters.setAll(json);
                 }
                 return new ApiCall(method, parameters, Map.of());
@@ -46,7 +46,7 @@ final class CallReader {
 
     private static void addFields(MultiMap fields, ObjectNode parameters) {
         for (Map.Entry<String, String> field : fields) {
-            JsonNode parsed = Json.parse(field.getValue());
+            JsonNode parsed = FakeJson.parse(field.getValue());
             if (parsed.isContainerNode() && !FREE_TEXT.contains(field.getKey())) {
                 parameters.set(field.getKey(), parsed);
             } else {

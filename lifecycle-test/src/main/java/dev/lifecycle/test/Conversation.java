@@ -66,7 +66,7 @@ public final class Conversation {
 
     /** Sends a message with these fields of the Bot API's {@code Message}, as in <code>{"location": {…}}</code>. */
     public Conversation sendJson(String fields) {
-        if (!(Json.parse(fields) instanceof ObjectNode content)) {
+        if (!(FakeJson.parse(fields) instanceof ObjectNode content)) {
             throw new IllegalArgumentException("Not a JSON object: " + fields);
         }
         return act(fields, "message", blank().setAll(content));
@@ -110,7 +110,7 @@ public final class Conversation {
     /** Presses the stop button of a draft. */
     public Conversation stopDraft() {
         BotMessage draft = waitFor("a draft", () -> Optional.ofNullable(log.latest(chatId, Kind.DRAFT)));
-        ObjectNode stop = Json.object()
+        ObjectNode stop = FakeJson.object()
                 .put("draft_id", draft.call().parameters().path("draft_id").asInt());
         return act("(stops the draft)", "stopped_message_generation", stop.set("chat", blank().get("chat")));
     }
@@ -126,7 +126,7 @@ public final class Conversation {
                                 log.newest(chatId, shown -> shown.call().is("sendInvoice"))))
                 .call()
                 .parameters();
-        ObjectNode payment = Json.object()
+        ObjectNode payment = FakeJson.object()
                 .put("currency", invoice.path("currency").asText())
                 .put("invoice_payload", invoice.path("payload").asText())
                 .put(
@@ -247,7 +247,7 @@ public final class Conversation {
     }
 
     private ObjectNode query() {
-        return Json.object().put("id", log.newQuery(chatId)).set("from", user);
+        return FakeJson.object().put("id", log.newQuery(chatId)).set("from", user);
     }
 
     private ObjectNode photo(String caption, byte[] content) {

@@ -55,7 +55,7 @@ final class FrontEnd implements Handler<HttpServerRequest> {
         Future<ApiCall> reading = path.group(1) == null
                 ? CallReader.read(path.group(3), request)
                 : Future.succeededFuture(
-                        new ApiCall("download", Json.object().put("file_path", path.group(3)), Map.of()));
+                        new ApiCall("download", FakeJson.object().put("file_path", path.group(3)), Map.of()));
         reading.onComplete(
                 call -> serve(path.group(2), call, request),
                 unreadable -> request.connection().close());

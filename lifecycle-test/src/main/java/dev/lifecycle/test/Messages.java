@@ -30,7 +30,7 @@ final class Messages {
     }
 
     static ObjectNode user(long id) {
-        return Json.object().put("id", id).put("is_bot", false).put("first_name", "User " + id);
+        return FakeJson.object().put("id", id).put("is_bot", false).put("first_name", "User " + id);
     }
 
     ObjectNode fromUser(long chatId, long userId, String text) {
@@ -157,8 +157,9 @@ final class Messages {
     }
 
     private static ObjectNode message(int id, long chatId, ObjectNode from) {
-        ObjectNode message =
-                Json.object().put("message_id", id).put("date", Instant.now().getEpochSecond());
+        ObjectNode message = FakeJson.object()
+                .put("message_id", id)
+                .put("date", Instant.now().getEpochSecond());
         message.set("from", from);
         ObjectNode chat = message.putObject("chat").put("id", chatId);
         if (chatId < 0) {

@@ -21,7 +21,7 @@ final class StoredFiles {
     }
 
     static ObjectNode reference(String id) {
-        return Json.object().put("file_id", id).put("file_unique_id", "unique_" + id);
+        return FakeJson.object().put("file_id", id).put("file_unique_id", "unique_" + id);
     }
 
     Answer getFile(ApiCall call) {

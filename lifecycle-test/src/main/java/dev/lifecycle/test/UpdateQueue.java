@@ -24,13 +24,13 @@ final class UpdateQueue {
 
     /** Returns the new update's id, or -1 if {@code allowed_updates} filters it out. */
     synchronized long add(String kind, String json) {
-        if (!UpdateKinds.passes(allowed, kind)) {
+        if (!AllowedUpdates.passes(allowed, kind)) {
             return -1;
         }
         long id = nextId++;
         if (id >= confirmedBelow) {
-            JsonNode whole = Json.object().put("update_id", id).putRawValue(kind, new RawValue(json));
-            var update = new Update(id, laneOf(kind, Json.parse(json)), whole.toString());
+            JsonNode whole = FakeJson.object().put("update_id", id).putRawValue(kind, new RawValue(json));
+            var update = new Update(id, laneOf(kind, FakeJson.parse(json)), whole.toString());
             unconfirmed.put(id, update);
             listener.accept(update);
         }
@@ -85,7 +85,7 @@ final class UpdateQueue {
     }
 
     synchronized void applyAllowedUpdates(ApiCall call) {
-        allowed = UpdateKinds.updated(allowed, call.parameters().path("allowed_updates"));
+        allowed = AllowedUpdates.updated(allowed, call.parameters().path("allowed_updates"));
     }
 
     private static String laneOf(String kind, JsonNode value) {

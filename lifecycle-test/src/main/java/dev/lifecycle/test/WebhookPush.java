@@ -36,7 +36,7 @@ final class WebhookPush {
         this.updates = updates;
         this.methodInAnswer = methodInAnswer;
         this.client = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(settings.maxConnections()));
-        this.info = Json.object().put("url", settings.url()).put("max_connections", settings.maxConnections());
+        this.info = FakeJson.object().put("url", settings.url()).put("max_connections", settings.maxConnections());
     }
 
     Settings settings() {
@@ -90,7 +90,7 @@ final class WebhookPush {
             return;
         }
         Update delivered = lane.remove();
-        if (Json.parse(body) instanceof ObjectNode call && call.has("method")) {
+        if (FakeJson.parse(body) instanceof ObjectNode call && call.has("method")) {
             methodInAnswer.accept(new ApiCall(call.remove("method").asText(), call, Map.of()));
         }
         updates.confirm(delivered.id());

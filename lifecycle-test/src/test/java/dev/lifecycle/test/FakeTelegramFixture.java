@@ -36,7 +36,7 @@ abstract class FakeTelegramFixture {
 
     CompletableFuture<JsonNode> start(String method, String json) {
         return post(path(method), "application/json", json.replace('\'', '"'))
-                .thenApply(response -> Json.parse(response.body()));
+                .thenApply(response -> FakeJson.parse(response.body()));
     }
 
     JsonNode call(String method, String json) {

@@ -75,7 +75,7 @@ class MethodTests extends FakeTelegramFixture {
                 .body();
         assertThat(telegram.sent().get(0).files().get("document").content()).isEqualTo("hello".getBytes(UTF_8));
 
-        String id = Json.parse(sent).at("/result/document/file_id").asText();
+        String id = FakeJson.parse(sent).at("/result/document/file_id").asText();
         String file = call("getFile", "{'file_id':'" + id + "'}")
                 .at("/result/file_path")
                 .asText();

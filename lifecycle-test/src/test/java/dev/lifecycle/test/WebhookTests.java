@@ -32,7 +32,7 @@ class WebhookTests extends FakeTelegramFixture {
         bot.setExecutor(Executors.newCachedThreadPool());
         bot.createContext("/hook", exchange -> {
             String update = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            String text = Json.parse(update).at("/message/text").asText();
+            String text = FakeJson.parse(update).at("/message/text").asText();
             secrets.add(exchange.getRequestHeaders().getFirst("X-Telegram-Bot-Api-Secret-Token"));
             received.add(text);
             exchange.sendResponseHeaders(statusForText.applyAsInt(text), 0);

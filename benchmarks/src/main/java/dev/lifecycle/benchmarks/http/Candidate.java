@@ -2,7 +2,8 @@ package dev.lifecycle.benchmarks.http;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.telegram.client.ClientOptions;
-import dev.lifecycle.telegram.client.TelegramClient;
+import dev.lifecycle.telegram.internal.client.BotApiClient;
+import dev.lifecycle.telegram.internal.client.ClientSettings;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -62,7 +63,7 @@ enum Candidate {
         @Override
         Sender connect(URI url) {
             var options = ClientOptions.of("1:bench").apiUrl(url.resolve("/")).rateLimit(false);
-            var client = new TelegramClient(options, new LifecycleBus());
+            var client = new BotApiClient(ClientSettings.of(options), new LifecycleBus());
             return body -> client.deliver("sendMessage", 123456789, chat -> body);
         }
     },

@@ -69,11 +69,10 @@ final class TelegramAccounts implements BeanRegistrar {
                 .pollTimeout(account.pollTimeout());
         TelegramProperties.Webhook webhook = account.webhook();
         if (StringUtils.hasText(webhook.url())) {
-            options.webhook(new WebhookOptions(
-                    url(webhook.url(), prefix + ".webhook.url"),
-                    unlessBlank(webhook.path()),
-                    unlessBlank(webhook.secret()),
-                    webhook.maxConnections()));
+            options.webhook(WebhookOptions.at(url(webhook.url(), prefix + ".webhook.url"))
+                    .path(unlessBlank(webhook.path()))
+                    .secret(unlessBlank(webhook.secret()))
+                    .maxConnections(webhook.maxConnections()));
         }
         return new TelegramAdapter(options);
     }

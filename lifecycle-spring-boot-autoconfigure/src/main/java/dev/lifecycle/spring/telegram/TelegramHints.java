@@ -18,7 +18,7 @@ final class TelegramHints implements RuntimeHintsRegistrar {
     /** The Bot API's types with their builders, and the client's mix-ins and serializers for them. */
     private static final List<String> READ_BY_JACKSON = List.of(
             "classpath*:org/telegram/telegrambots/meta/api/**/*.class",
-            "classpath*:dev/lifecycle/telegram/client/MethodEncoder$*.class");
+            "classpath*:dev/lifecycle/telegram/internal/client/MethodEncoder$*.class");
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {

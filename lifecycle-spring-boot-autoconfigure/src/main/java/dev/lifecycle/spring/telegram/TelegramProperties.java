@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.telegram;
 
+import dev.lifecycle.telegram.internal.TelegramDefaults;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -24,24 +25,30 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties(TelegramProperties.PREFIX)
 public record TelegramProperties(
         @Nullable String token,
-        @DefaultValue("https://api.telegram.org") String apiUrl,
+        @DefaultValue(TelegramDefaults.API_URL) String apiUrl,
         @Nullable String proxy,
-        @DefaultValue("true") boolean failFast,
-        @DefaultValue("false") boolean deleteWebhook,
-        @DefaultValue("30s") Duration requestTimeout,
-        @DefaultValue("30s") Duration pollTimeout,
+        @DefaultValue("" + TelegramDefaults.FAIL_FAST) boolean failFast,
+        @DefaultValue("" + TelegramDefaults.DELETE_WEBHOOK) boolean deleteWebhook,
+
+        @DefaultValue(TelegramDefaults.REQUEST_TIMEOUT_SECONDS + "s")
+        Duration requestTimeout,
+
+        @DefaultValue(TelegramDefaults.POLL_TIMEOUT_SECONDS + "s")
+        Duration pollTimeout,
+
         @DefaultValue RateLimit rateLimit,
         @DefaultValue Webhook webhook,
         @DefaultValue Map<String, Account> bots) {
 
-    static final String PREFIX = "lifecycle.telegram";
+    static final String PREFIX = TelegramDefaults.PROPERTY_PREFIX;
 
     /**
      * The pacing of sends.
      *
      * @param enabled Whether sends keep to Telegram's published limits. A 429 is waited out either way.
      */
-    public record RateLimit(@DefaultValue("true") boolean enabled) {}
+    public record RateLimit(
+            @DefaultValue("" + TelegramDefaults.RATE_LIMIT) boolean enabled) {}
 
     /**
      * Receiving by webhook.
@@ -55,7 +62,9 @@ public record TelegramProperties(
             @Nullable String url,
             @Nullable String path,
             @Nullable String secret,
-            @DefaultValue("40") int maxConnections) {
+
+            @DefaultValue("" + TelegramDefaults.WEBHOOK_CONNECTIONS)
+            int maxConnections) {
 
         @Override
         public String toString() {

@@ -61,7 +61,8 @@ class AotHintTests {
         assertThat(hints)
                 .matches(reflection().onMethodInvocation(Order.class, "item"))
                 .matches(reflection()
-                        .onType(TypeReference.of("dev.lifecycle.telegram.client.MethodEncoder$FileSerializer")))
+                        .onType(TypeReference.of(
+                                "dev.lifecycle.telegram.internal.client.MethodEncoder$FileSerializer")))
                 .matches(resource().forResource("dev/lifecycle/bot/i18n/texts.properties"));
     }
 }

@@ -11,7 +11,8 @@ public class TelegramException extends RuntimeException {
     private final int errorCode;
     private final String description;
 
-    TelegramException(String method, int errorCode, String description) {
+    /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+    public TelegramException(String method, int errorCode, String description) {
         super(method + " failed" + (errorCode == 0 ? "" : " with " + errorCode) + ": " + description);
         this.method = method;
         this.errorCode = errorCode;
@@ -37,7 +38,8 @@ public class TelegramException extends RuntimeException {
     public static final class BadRequest extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        BadRequest(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public BadRequest(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -48,7 +50,8 @@ public class TelegramException extends RuntimeException {
 
         private final long newChatId;
 
-        Migrated(String method, int errorCode, String description, long newChatId) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Migrated(String method, int errorCode, String description, long newChatId) {
             super(method, errorCode, description);
             this.newChatId = newChatId;
         }
@@ -63,7 +66,8 @@ public class TelegramException extends RuntimeException {
     public static final class Unauthorized extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        Unauthorized(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Unauthorized(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -72,7 +76,8 @@ public class TelegramException extends RuntimeException {
     public static final class Blocked extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        Blocked(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Blocked(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -81,7 +86,8 @@ public class TelegramException extends RuntimeException {
     public static final class Conflict extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        Conflict(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Conflict(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -92,7 +98,8 @@ public class TelegramException extends RuntimeException {
 
         private final Duration retryAfter;
 
-        RateLimited(String method, int errorCode, String description, Duration retryAfter) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public RateLimited(String method, int errorCode, String description, Duration retryAfter) {
             super(method, errorCode, description);
             this.retryAfter = retryAfter;
         }
@@ -107,7 +114,8 @@ public class TelegramException extends RuntimeException {
     public static final class Unreachable extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        Unreachable(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Unreachable(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -116,7 +124,8 @@ public class TelegramException extends RuntimeException {
     public static final class TimedOut extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        TimedOut(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public TimedOut(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }
@@ -125,7 +134,8 @@ public class TelegramException extends RuntimeException {
     public static final class Aborted extends TelegramException {
         private static final long serialVersionUID = 1L;
 
-        Aborted(String method, int errorCode, String description) {
+        /** Creates one, as a test that mocks {@link TelegramApi} needs to. */
+        public Aborted(String method, int errorCode, String description) {
             super(method, errorCode, description);
         }
     }

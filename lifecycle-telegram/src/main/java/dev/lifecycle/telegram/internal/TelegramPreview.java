@@ -1,0 +1,102 @@
+package dev.lifecycle.telegram.internal;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.internal.Futures;
+import dev.lifecycle.telegram.client.TelegramException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/** A draft where Telegram has them, which is in private chats. Elsewhere, a message that is edited. */
+public final class TelegramPreview implements Preview {
+
+    private static final Duration DRAFT_INTERVAL = Duration.ofMillis(500);
+
+    /** A group allows 20 messages a minute, and edits count. */
+    private static final Duration EDIT_INTERVAL = Duration.ofSeconds(3);
+
+    /** The real message waits behind a draft, so one that keeps failing is given up. */
+    private static final Executor OUT_OF_PATIENCE =
+            CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS, Runnable::run);
+
+    private final MessageSender sender;
+    private final Chat chat;
+    private final IncomingUpdate cause;
+    private final int draftId;
+    private volatile boolean drafts;
+    private volatile long messageId;
+    private volatile String shown = "";
+
+    public TelegramPreview(MessageSender sender, Chat chat, IncomingUpdate cause, int draftId) {
+        this.sender = sender;
+        this.chat = chat;
+        this.cause = cause;
+        this.draftId = draftId;
+        // A draft cannot name a business connection, so it would appear in the bot's own chat with that user.
+        this.drafts = chat.type() == Chat.Type.PRIVATE
+                && !(cause instanceof TelegramUpdate update && update.place.businessConnection() != null);
+    }
+
+    @Override
+    public CompletableFuture<?> show(String text) {
+        // A push may end between the halves of a character.
+        boolean halfAtEnd = !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
+        String whole = halfAtEnd ? text.substring(0, text.length() - 1) : text;
+        return drafts ? showDraft(whole) : showMessage(whole);
+    }
+
+    private CompletableFuture<SentMessage> showDraft(String text) {
+        ObjectNode parameters = parametersFor(text.isBlank() ? "" : text)
+                .put("draft_id", draftId)
+                .put("can_stop", true);
+        CompletableFuture<SentMessage> draft = sender.call("sendMessageDraft", chat, parameters);
+        OUT_OF_PATIENCE.execute(() -> draft.cancel(false));
+        return Futures.then(draft, (sent, failure) -> {
+            // An older server does not know the method, and a chat may not allow it.
+            if (failure instanceof TelegramException refusal && Set.of(400, 404).contains(refusal.errorCode())) {
+                drafts = false;
+                return showMessage(text);
+            }
+            return draft;
+        });
+    }
+
+    private CompletableFuture<SentMessage> showMessage(String text) {
+        if (text.isBlank() || text.equals(shown)) {
+            return CompletableFuture.completedFuture(() -> Long.toString(messageId));
+        }
+        shown = text;
+        if (messageId != 0) {
+            return sender.edit(chat, messageId, parametersFor(text));
+        }
+        CompletableFuture<SentMessage> first = sender.call("sendMessage", chat, parametersFor(text));
+        return Futures.cancelling(
+                first.whenComplete((sent, failure) -> messageId = sent == null ? 0 : Long.parseLong(sent.id())), first);
+    }
+
+    private ObjectNode parametersFor(String text) {
+        return MessageParameters.inPlaceOf(cause).put("text", text);
+    }
+
+    @Override
+    public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
+        return sender.send(message, messageId);
+    }
+
+    @Override
+    public int longestText() {
+        return MessageSender.LONGEST_TEXT;
+    }
+
+    @Override
+    public Duration interval() {
+        return drafts || shown.isEmpty() ? DRAFT_INTERVAL : EDIT_INTERVAL;
+    }
+}

@@ -1,0 +1,224 @@
+package dev.lifecycle.telegram.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Sender;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
+import org.telegram.telegrambots.meta.api.objects.Update;
+import org.telegram.telegrambots.meta.api.objects.message.Message;
+import org.telegram.telegrambots.meta.api.objects.payments.SuccessfulPayment;
+
+/**
+ * An update with the few fields that routing and replying need. The {@code telegrambots-meta} form is read only when a
+ * handler asks for it, so a field that those classes cannot take harms no handler that does without.
+ */
+public final class TelegramUpdate implements IncomingUpdate {
+
+    /** Where in its chat a message is, so that a reply stays there. Zero and null mean "not in one". */
+    record Place(
+            long topic, long directMessagesTopic, @Nullable String businessConnection) {
+        static final Place MAIN = new Place(0, 0, null);
+    }
+
+    final Place place;
+
+    /** Of a button's press: its id, and the id of its message or 0. */
+    public final String pressId;
+
+    final long pressedMessageId;
+
+    private final String id;
+    private final String type;
+    private final byte[] payload;
+    private final @Nullable Chat chat;
+    private final @Nullable Sender sender;
+    private final @Nullable String text;
+    private final @Nullable String buttonData;
+    private final @Nullable String albumId;
+    private final @Nullable String migratedTo;
+    private final boolean payment;
+    private final boolean refund;
+    private volatile @Nullable Update parsed;
+
+    TelegramUpdate(String id, String type, JsonNode body, byte[] payload) {
+        boolean press = BUTTON.equals(type);
+        JsonNode message = press ? body.path("message") : body;
+        this.id = id;
+        this.type = type;
+        this.payload = payload;
+        // A guest message's chat id may be that of an unrelated chat of this bot, where no reply must go.
+        this.chat = "guest_message".equals(type) ? null : chat(message.path("chat"));
+        this.sender = sender(body);
+        this.text = body.path(body.has("text") ? "text" : "caption").textValue();
+        this.place = place(message);
+        this.pressId = press ? body.path("id").asText() : "";
+        this.pressedMessageId = press ? message.path("message_id").asLong() : 0;
+        this.buttonData = press ? body.path("data").textValue() : null;
+        this.albumId = body.path("media_group_id").textValue();
+        this.migratedTo = text == null ? supergroupIn(body) : null;
+        this.refund = body.has("refunded_payment");
+        this.payment = refund || body.has("successful_payment");
+    }
+
+    private static @Nullable Chat chat(JsonNode chat) {
+        if (!chat.path("id").isIntegralNumber()) {
+            return null;
+        }
+        Chat.Type type = switch (chat.path("type").asText()) {
+            case "private" -> Chat.Type.PRIVATE;
+            case "group", "supergroup" -> Chat.Type.GROUP;
+            case "channel" -> Chat.Type.CHANNEL;
+            default -> null;
+        };
+        return new Chat(chat.path("id").asText(), type);
+    }
+
+    private static @Nullable Sender sender(JsonNode body) {
+        // Beside such a chat, "from" is a placeholder that all anonymous senders share.
+        for (String field : List.of("sender_chat", "actor_chat", "voter_chat")) {
+            JsonNode chat = body.path(field);
+            if (chat.isObject()) {
+                return new Sender(chat.path("id").asText(), chat.path("title").asText(), null, true);
+            }
+        }
+        JsonNode user = body.path(body.has("from") ? "from" : "user");
+        if (!user.path("id").isIntegralNumber()) {
+            return null;
+        }
+        return new Sender(
+                user.path("id").asText(),
+                user.path("first_name").asText(),
+                user.path("language_code").textValue(),
+                false);
+    }
+
+    /** Telegram reports that a group has become a supergroup once in each of the two. */
+    private static @Nullable String supergroupIn(JsonNode body) {
+        JsonNode id = body.has("migrate_from_chat_id") ? body.path("chat").path("id") : body.path("migrate_to_chat_id");
+        return id.isIntegralNumber() ? id.asText() : null;
+    }
+
+    private static Place place(JsonNode message) {
+        // A plain thread of replies has a message_thread_id too, but Telegram refuses to send to it.
+        long topic = message.path("is_topic_message").asBoolean()
+                ? message.path("message_thread_id").asLong()
+                : 0;
+        long direct = message.path("direct_messages_topic").path("topic_id").asLong();
+        String business = message.path("business_connection_id").textValue();
+        return topic == 0 && direct == 0 && business == null ? Place.MAIN : new Place(topic, direct, business);
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public String type() {
+        return type;
+    }
+
+    @Override
+    public String eventType() {
+        return switch (type) {
+            case "message", "channel_post", "business_message", "guest_message" -> "message";
+            case "callback_query", "inline_query", "shipping_query", "pre_checkout_query", "chat_join_request" ->
+                "request";
+            default -> "notice";
+        };
+    }
+
+    @Override
+    public @Nullable Chat chat() {
+        return chat;
+    }
+
+    @Override
+    public @Nullable Sender sender() {
+        return sender;
+    }
+
+    @Override
+    public @Nullable String text() {
+        return text;
+    }
+
+    @Override
+    public boolean isUrgent() {
+        return switch (type) {
+            case "inline_query", "shipping_query", "pre_checkout_query" -> true;
+            default -> false;
+        };
+    }
+
+    @Override
+    public @Nullable String buttonData() {
+        return buttonData;
+    }
+
+    @Override
+    public @Nullable String albumId() {
+        return albumId;
+    }
+
+    @Override
+    public @Nullable String migratedTo() {
+        return migratedTo;
+    }
+
+    @Override
+    public boolean isPayment() {
+        return payment;
+    }
+
+    @Override
+    public boolean isRefund() {
+        return refund;
+    }
+
+    @Override
+    public byte[] payload() {
+        return payload;
+    }
+
+    /** Gives the {@code Update}, the object in it (such as its {@code Message}), its {@code SuccessfulPayment}, or its JSON
+     * as a {@code JsonNode}. */
+    @Override
+    public <T> @Nullable T unwrap(Class<T> wanted) {
+        if (wanted == JsonNode.class) {
+            return read(wanted);
+        }
+        if (!BotApiObject.class.isAssignableFrom(wanted)) {
+            return IncomingUpdate.super.unwrap(wanted);
+        }
+        Update update = parsed;
+        if (update == null) {
+            update = read(Update.class);
+            parsed = update;
+        }
+        Object found = wanted.isInstance(update) ? update : UpdateTypes.contentOf(update, type);
+        if (wanted == SuccessfulPayment.class && found instanceof Message message) {
+            found = message.getSuccessfulPayment();
+        }
+        return wanted.isInstance(found) ? wanted.cast(found) : null;
+    }
+
+    private <T> T read(Class<T> form) {
+        try {
+            return TelegramJson.mapper().readValue(payload, form);
+        } catch (IOException failure) {
+            throw new UncheckedIOException("Update " + id + " does not fit " + form.getName(), failure);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return type + " update " + id;
+    }
+}

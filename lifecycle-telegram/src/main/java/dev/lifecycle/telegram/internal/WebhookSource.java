@@ -1,0 +1,89 @@
+package dev.lifecycle.telegram.internal;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.Intake;
+import dev.lifecycle.telegram.WebhookReceiver;
+import dev.lifecycle.telegram.client.TelegramException;
+import dev.lifecycle.telegram.internal.client.ClientSettings;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Receives by webhook. The webhook stays set at the stop, so Telegram keeps updates for the next process. */
+public final class WebhookSource implements UpdateSource {
+
+    private static final Pattern SECRET = Pattern.compile("[A-Za-z0-9_-]{1,256}");
+
+    private final String url;
+    private final int maxConnections;
+    private final String prefix;
+    private final String secret;
+    private final WebhookHandler receiver;
+    private volatile boolean mounted;
+
+    /** Checks the values of the webhook's options. */
+    public WebhookSource(
+            ClientSettings client, URI url, @Nullable String path, @Nullable String secret, int maxConnections) {
+        this.url = url.toASCIIString();
+        this.maxConnections = maxConnections;
+        this.prefix = client.propertyPrefix() + ".webhook.";
+        this.secret = secret == null ? client.deriveSecret("webhook") : secret.strip();
+        String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+        if (url.getRawAuthority() == null || !Set.of("http", "https").contains(scheme)) {
+            throw client.unusable("webhook.url", "an https URL that reaches this application");
+        }
+        if (!SECRET.matcher(this.secret).matches()) {
+            throw client.unusable("webhook.secret", "1 to 256 of A-Z, a-z, 0-9, _ and -, or leave it out");
+        }
+        if (maxConnections < 1 || maxConnections > 100) {
+            throw client.unusable("webhook.max-connections", "a number from 1 to 100");
+        }
+        String served = path == null ? URI.create(this.url).getRawPath() : path.strip();
+        this.receiver = new WebhookHandler(served.startsWith("/") ? served : "/" + served, this.secret);
+    }
+
+    public WebhookReceiver mount() {
+        mounted = true;
+        return receiver;
+    }
+
+    public void requireMounted() {
+        if (!mounted) {
+            throw new SetupException(
+                    prefix + "url is set, but no web server would receive what Telegram posts there.",
+                    "Run a WebFlux or MVC application; in plain Java, serve TelegramAdapter.mountWebhook(). "
+                            + "To poll instead, leave the URL out.");
+        }
+    }
+
+    @Override
+    public void connect(BlockingCalls calls, Set<String> updateTypes) throws InterruptedException {
+        try {
+            calls.result(
+                    "setWebhook",
+                    BlockingCalls.wanting(updateTypes)
+                            .put("url", url)
+                            .put("secret_token", secret)
+                            .put("max_connections", maxConnections));
+        } catch (TelegramException.BadRequest refused) {
+            throw new SetupException(
+                    "Telegram refused the webhook: " + refused.description() + ".",
+                    "Set " + prefix + "url to a public https URL on port 443, 80, 88 or 8443.");
+        }
+    }
+
+    @Override
+    public void start(Intake intake) {
+        receiver.deliverTo(intake);
+    }
+
+    @Override
+    public void stopReceiving() {
+        receiver.deliverTo(null);
+    }
+
+    @Override
+    public void stop() {}
+}

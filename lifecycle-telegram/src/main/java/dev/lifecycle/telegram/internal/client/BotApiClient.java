@@ -1,0 +1,231 @@
+package dev.lifecycle.telegram.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.telegram.client.AttemptListener;
+import dev.lifecycle.telegram.client.TelegramApi;
+import dev.lifecycle.telegram.client.TelegramException;
+import dev.lifecycle.telegram.internal.client.RetryingCall.Persistence;
+import dev.lifecycle.telegram.internal.client.Transport.Pool;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.telegram.telegrambots.meta.api.methods.GetFile;
+import org.telegram.telegrambots.meta.api.methods.botapimethods.PartialBotApiMethod;
+import org.telegram.telegrambots.meta.api.objects.InputFile;
+import org.telegram.telegrambots.meta.exceptions.TelegramApiRequestException;
+import org.telegram.telegrambots.meta.exceptions.TelegramApiValidationException;
+
+/**
+ * One bot's connection to the Bot API. Thread-safe. It has one I/O thread, and keeps no JVM alive.
+ *
+ * <p>Beside {@link TelegramApi} it has {@code callOnce} and {@code deliver}, for an adapter. Their futures give the
+ * whole successful answer unparsed, or a {@link TelegramException}. They complete <em>on the I/O thread</em>, where
+ * nothing may block. Cancelling one aborts its request or wait.
+ */
+public final class BotApiClient implements TelegramApi, AutoCloseable {
+
+    private final ClientSettings settings;
+    private final ClientContext context;
+    private final Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
+
+    /**
+     * Creates a client, which connects at its first call.
+     *
+     * @param bus hears {@code client.request.success} and {@code client.request.failed}
+     */
+    public BotApiClient(ClientSettings settings, LifecycleBus bus) {
+        this.settings = settings;
+        this.context = new ClientContext(settings, bus);
+    }
+
+    @Override
+    public <T extends Serializable> T execute(PartialBotApiMethod<T> method) {
+        refuseIoThread();
+        return decode(method, await(submit(method), method.getMethod()));
+    }
+
+    @Override
+    public <T extends Serializable> CompletableFuture<T> executeAsync(PartialBotApiMethod<T> method) {
+        CompletableFuture<byte[]> answer = submit(method);
+        CompletableFuture<T> result = answer.handleAsync(
+                (body, failure) -> {
+                    if (failure != null) {
+                        throw new CompletionException(failure);
+                    }
+                    return decode(method, body);
+                },
+                HookMarks.carryThrough(UpdateScope.carryThrough(context.io::offload)));
+        result.whenComplete((value, failure) -> answer.cancel(false));
+        return result;
+    }
+
+    @Override
+    public InputStream download(String fileId) {
+        String path = execute(new GetFile(fileId)).getFilePath();
+        if (path == null) {
+            throw new TelegramException("download", 0, "Telegram gave no path for the file");
+        }
+        if (!settings.isCloud() && new File(path).isAbsolute()) {
+            return openLocal(path);
+        }
+        String encoded = URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/");
+        var endpoint = Endpoint.ofFile(encoded, settings, context.token);
+        var download = new Download(context, settings.requestTimeout());
+        var request = new ApiRequest(endpoint, Pool.DOWNLOADS, settings.requestTimeout(), download, null, null, null);
+        try {
+            await(context.submit(request, Persistence.CAPPED), endpoint.name);
+            return download;
+        } catch (TelegramException e) {
+            download.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Makes one attempt, unpaced, on a connection that sends never need: for {@code getUpdates} and {@code getMe}.
+     *
+     * @param onWritten runs on the I/O thread once the request has been handed to the network
+     */
+    public CompletableFuture<byte[]> callOnce(String method, byte[] json, Duration timeout, Runnable onWritten) {
+        var request = new ApiRequest(
+                endpoint(method), Pool.POLLS, timeout, new RequestBody.Parameters(json), null, null, onWritten);
+        return context.submit(request, Persistence.ONCE);
+    }
+
+    /**
+     * Sends until Telegram accepts or refuses: paced, through 429s, outages and a revoked token, with no limit. Only
+     * {@link TelegramException.TimedOut} leaves the outcome open. To keep a chat in order, deliver one at a time.
+     *
+     * @param chatId the target, or 0 if the method has none
+     * @param jsonForChat gives the parameters for a chat id. It runs at once, and for a {@code send} method again on
+     *     the I/O thread if the group has become a supergroup.
+     */
+    public CompletableFuture<byte[]> deliver(String method, long chatId, LongFunction<byte[]> jsonForChat) {
+        LongFunction<RequestBody> bodyForChat = chat -> new RequestBody.Parameters(jsonForChat.apply(chat));
+        var request = new ApiRequest(
+                endpoint(method),
+                Pool.SENDS,
+                settings.requestTimeout(),
+                bodyForChat.apply(chatId),
+                chatId == 0 ? null : chatId,
+                method.startsWith("send") ? bodyForChat : null,
+                null);
+        return context.submit(request, Persistence.UNTIL_CANCELLED);
+    }
+
+    /** As {@link #deliver(String, long, LongFunction)}, with a file to upload as that parameter. */
+    public CompletableFuture<byte[]> deliver(
+            String method, ObjectNode parameters, String fileParameter, InputFile file) {
+        var uploads = new Uploads();
+        try {
+            uploads.add(fileParameter, file.getMediaName(), file.getNewMediaFile(), file.getNewMediaStream());
+        } catch (IOException unreadable) {
+            return CompletableFuture.failedFuture(
+                    new TelegramException.BadRequest(method, 0, context.token.describe(unreadable)));
+        }
+        return context.submit(
+                ApiRequest.of(parameters, uploads, endpoint(method), settings.requestTimeout()),
+                Persistence.UNTIL_CANCELLED);
+    }
+
+    /** Replaces the listener that hears each attempt; null removes it. */
+    public void onAttempt(@Nullable AttemptListener listener) {
+        context.listener = listener;
+    }
+
+    /** Keeps to an equal part of the bot's overall pace, as one of that many processes that send as the bot. */
+    public void shareLimits(int processes) {
+        if (processes < 1) {
+            throw new IllegalArgumentException("processes is " + processes + ", but must be at least 1");
+        }
+        context.io.execute(() -> context.scheduler.shareAmong(processes));
+    }
+
+    /**
+     * Fails all pending and later calls with {@link TelegramException.Aborted}, on the calling thread, and ends the
+     * client's threads, for which it waits a second at most. It can be called twice.
+     */
+    @Override
+    public void close() {
+        context.close();
+    }
+
+    @Override
+    public String toString() {
+        return "TelegramClient[bot " + context.token.botId() + "]";
+    }
+
+    private CompletableFuture<byte[]> submit(PartialBotApiMethod<?> method) {
+        Endpoint endpoint = endpoint(method.getMethod());
+        ApiRequest request;
+        try {
+            method.validate();
+            request = ApiRequest.of(method, endpoint, settings.requestTimeout());
+        } catch (IOException | TelegramApiValidationException | RuntimeException e) {
+            return CompletableFuture.failedFuture(
+                    new TelegramException.BadRequest(endpoint.name, 0, context.token.describe(e)));
+        }
+        return context.submit(request, Persistence.CAPPED);
+    }
+
+    private <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {
+        try {
+            return method.deserializeResponse(new String(answer, UTF_8));
+        } catch (TelegramApiRequestException | RuntimeException e) {
+            String reason = "Telegram accepted the call, but its result cannot be read: " + context.token.describe(e);
+            throw new TelegramException(method.getMethod(), 0, reason);
+        }
+    }
+
+    private Endpoint endpoint(String method) {
+        Endpoint known = endpoints.get(method);
+        return known != null
+                ? known
+                : endpoints.computeIfAbsent(method, name -> Endpoint.ofMethod(name, settings, context.token));
+    }
+
+    private InputStream openLocal(String path) {
+        try {
+            return new FileInputStream(path);
+        } catch (IOException e) {
+            String reason = "the local Bot API server's directory must be readable here under the same path. ";
+            throw new TelegramException("download", 0, reason + context.token.describe(e));
+        }
+    }
+
+    private void refuseIoThread() {
+        if (context.io.isCurrent()) {
+            throw new IllegalStateException("A blocking call would stop the client's I/O thread; use executeAsync");
+        }
+    }
+
+    private static byte[] await(CompletableFuture<byte[]> answer, String method) {
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            answer.cancel(false);
+            Thread.currentThread().interrupt();
+            throw new TelegramException.Aborted(method, 0, "the calling thread was interrupted");
+        } catch (ExecutionException e) {
+            // Made on the I/O thread, it would not show who called.
+            throw (RuntimeException) Failures.unwrap(e).fillInStackTrace();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.lifecycle.telegram.internal.client;
+
+import io.vertx.core.http.HttpMethod;
+import java.util.regex.Pattern;
+
+/** Where a request goes. Its path holds the token; its {@code publicUrl} does not. */
+final class Endpoint {
+
+    private static final Pattern METHOD_NAME = Pattern.compile("\\w+");
+    private static final Pattern SENDS_MESSAGE = Pattern.compile("(?i)(send|copy|forward)(?!chat|gift|.*draft).+");
+
+    final String name;
+    final HttpMethod verb;
+    final String path;
+    final String publicUrl;
+    final boolean sendsMessage;
+
+    private Endpoint(
+            String name, HttpMethod verb, ClientSettings settings, BotToken token, String before, String after) {
+        String root = settings.apiUrl().getRawPath().replaceFirst("/+$", "");
+        String origin =
+                settings.apiUrl().getScheme() + "://" + settings.apiUrl().getRawAuthority();
+        this.name = name;
+        this.verb = verb;
+        this.path = root + before + token.reveal() + "/" + after;
+        this.publicUrl = origin + root + before + token + "/" + token.scrub(after);
+        this.sendsMessage = SENDS_MESSAGE.matcher(name).matches();
+    }
+
+    static Endpoint ofMethod(String name, ClientSettings settings, BotToken token) {
+        if (!METHOD_NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("Not the name of a Bot API method: " + token.scrub(name));
+        }
+        return new Endpoint(name, HttpMethod.POST, settings, token, "/bot", name);
+    }
+
+    static Endpoint ofFile(String encodedPath, ClientSettings settings, BotToken token) {
+        return new Endpoint("download", HttpMethod.GET, settings, token, "/file/bot", encodedPath);
+    }
+}
