@@ -66,12 +66,6 @@ public enum HookMarks {
         }
     }
 
-    /** The task, made to run with the marks that this thread has now. With none it is the task itself. */
-    public static Runnable carry(Runnable task) {
-        HookMarks marks = current();
-        return marks == NONE ? task : () -> marks.run(task);
-    }
-
     /** The executor, made to run its tasks with the marks that this thread has now. */
     public static Executor carryThrough(Executor executor) {
         HookMarks marks = current();

@@ -2,7 +2,6 @@ package dev.lifecycle.bot.internal;
 
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
-import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
@@ -18,6 +17,7 @@ import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.internal.KeyedExecutor;
+import dev.lifecycle.internal.ThreadContext;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -148,8 +148,7 @@ public final class Outbox implements Messenger {
 
     /** The same result, on a thread that users' code may block. */
     public CompletableFuture<SentMessage> forUser(CompletableFuture<SentMessage> result) {
-        return result.whenCompleteAsync(
-                (sent, failure) -> {}, UpdateScope.carryThrough(HookMarks.carryThrough(callbacks)));
+        return result.whenCompleteAsync((sent, failure) -> {}, ThreadContext.carryThrough(callbacks));
     }
 
     /** Completes when all that waits now has settled. */

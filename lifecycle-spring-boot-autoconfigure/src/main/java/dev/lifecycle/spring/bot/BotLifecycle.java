@@ -2,12 +2,11 @@ package dev.lifecycle.spring.bot;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.spring.BotCustomizer;
-import io.micrometer.context.ContextRegistry;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 import org.springframework.context.SmartLifecycle;
 
 /** Starts the bot after the web server, and drains it before that stops. */
@@ -33,20 +32,10 @@ final class BotLifecycle implements SmartLifecycle {
             log.warn("The bot does not start again: it is single-use. Create a new application context to run one.");
             return;
         }
-        carryAcrossThreads(UpdateScope.CHAT_ID);
-        carryAcrossThreads(UpdateScope.UPDATE_ID);
+        ThreadContext.propagateMdcEntry(UpdateScope.CHAT_ID);
+        ThreadContext.propagateMdcEntry(UpdateScope.UPDATE_ID);
         assembly.customize(bot);
         bot.start();
-    }
-
-    /** Has an entry of the MDC go wherever the application lets Micrometer's context go, as through Reactor. */
-    private static void carryAcrossThreads(String key) {
-        ContextRegistry.getInstance()
-                .<String>registerThreadLocalAccessor(
-                        "dev.lifecycle." + key,
-                        () -> MDC.get(key),
-                        value -> MDC.put(key, value),
-                        () -> MDC.remove(key));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.client;
 
 import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.internal.ThreadContext;
 import java.util.UUID;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
@@ -26,7 +27,13 @@ public final class HookMarksAutoConfiguration {
     @Fallback
     @ConditionalOnMissingBean(name = "lifecycleTaskMarks")
     TaskDecorator lifecycleTaskMarks() {
-        return HookMarks::carry;
+        return HookMarksAutoConfiguration::carryIfMarked;
+    }
+
+    private static Runnable carryIfMarked(Runnable task) {
+        return HookMarks.current() == HookMarks.NONE
+                ? task
+                : ThreadContext.captureForNewWork().wrap(task);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -39,7 +46,7 @@ public final class HookMarksAutoConfiguration {
 
         @Override
         public void afterPropertiesSet() {
-            Schedulers.onScheduleHook(key, HookMarks::carry);
+            Schedulers.onScheduleHook(key, HookMarksAutoConfiguration::carryIfMarked);
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.internal.monitor;
 
 import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.internal.ThreadContext;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -9,15 +10,13 @@ import org.slf4j.MDC;
  * What a thread has while it works for one update: the update's ids in the MDC, and its span. Not for applications.
  * Thread-safe.
  */
-public final class UpdateScope {
+public final class UpdateScope implements ThreadContext.UnitOfWork {
 
     /** The MDC key of the chat's id. */
     public static final String CHAT_ID = "chatId";
 
     /** The MDC key of the update's id. */
     public static final String UPDATE_ID = "updateId";
-
-    private static final ThreadLocal<@Nullable UpdateScope> CURRENT = new ThreadLocal<>();
 
     private final String updateId;
     private final @Nullable String chatId;
@@ -40,7 +39,7 @@ public final class UpdateScope {
 
     /** The scope that this thread is in, if any. */
     public static @Nullable UpdateScope current() {
-        return CURRENT.get();
+        return ThreadContext.unitOfWork() instanceof UpdateScope scope ? scope : null;
     }
 
     /** The executor, made to run its tasks in the scope that this thread is in now. */
@@ -51,7 +50,7 @@ public final class UpdateScope {
 
     /** Puts this thread into the scope. What begins here is below the running command, or else below the update. */
     public Span.Scope enter() {
-        UpdateScope before = CURRENT.get();
+        UpdateScope before = current();
         if (before == this) {
             return Span.Scope.NONE;
         }
@@ -66,7 +65,7 @@ public final class UpdateScope {
         };
     }
 
-    /** Runs the work in the scope. */
+    @Override
     public void run(Runnable work) {
         try (Span.Scope ignored = enter()) {
             work.run();
@@ -106,7 +105,7 @@ public final class UpdateScope {
     }
 
     private static void show(@Nullable UpdateScope scope, @Nullable String updateId, @Nullable String chatId) {
-        CURRENT.set(scope);
+        ThreadContext.setUnitOfWork(scope);
         put(UPDATE_ID, updateId);
         put(CHAT_ID, chatId);
     }
