@@ -7,7 +7,10 @@ import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.testing.TestAdapter;
+import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,6 +65,30 @@ class AdapterTests extends BotFixture {
                         "flaky started 1",
                         "flaky stopping 0",
                         "flaky stopped 0");
+    }
+
+    @Test
+    void theWaitsBetweenAttemptsToStartGoByTheClock() {
+        var attempts = new AtomicInteger();
+        var adapter = new TestAdapter() {
+            @Override
+            public void connect(Set<String> updateTypes) throws IOException {
+                // In real time these failures would take a quarter of an hour.
+                if (attempts.incrementAndGet() < 40) {
+                    throw new IOException("not yet");
+                }
+            }
+        };
+        var clock = new AdjustableClock();
+        try (LifecycleBus bus = LifecycleBus.builder().clock(clock).build();
+                Bot bot = start(options(adapter).bus(bus))) {
+            Waits.until(() -> {
+                clock.advance(Duration.ofSeconds(30));
+                return bot.accounts().get(0).online();
+            });
+
+            assertThat(attempts).hasValue(40);
+        }
     }
 
     @Test

@@ -3,9 +3,11 @@ package dev.lifecycle.bot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.CoreInitComplete;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -73,6 +75,25 @@ class RunnerTests extends BotFixture {
 
         assertThat(seen).containsOnly("inside 1");
         assertThat(logs.containing("Runner tick failed")).hasSameSizeAs(seen);
+    }
+
+    @Test
+    void aRepeatingRunnerGoesByTheClock() {
+        var clock = new AdjustableClock();
+        try (LifecycleBus bus = LifecycleBus.builder().clock(clock).build()) {
+            Bot bot = startWith(
+                    options().bus(bus),
+                    Runner.every(Duration.ofDays(1), "daily", stop -> seen.add("daily")),
+                    Runner.every(Duration.ofDays(7), "weekly", stop -> seen.add("weekly")));
+
+            for (int day = 1; day <= 3; day++) {
+                clock.advance(Duration.ofDays(1));
+                awaitSeen(day);
+            }
+            bot.close();
+        }
+
+        assertThat(seen).containsExactly("daily", "daily", "daily");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.lifecycle.bot.internal;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 
 /**
@@ -17,4 +18,5 @@ public record InboxParts(
         UpdateProcessor processor,
         Workers workers,
         DeliveryLimits limits,
-        Duration drainTimeout) {}
+        Duration drainTimeout,
+        LifecycleClock clock) {}

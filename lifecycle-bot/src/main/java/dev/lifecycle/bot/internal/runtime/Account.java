@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.adapter.Adapter;
@@ -21,6 +22,7 @@ import dev.lifecycle.hooks.AdapterBotOnline;
 import dev.lifecycle.hooks.AdapterStatusChange;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Retry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +30,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +61,8 @@ final class Account implements Intake {
     private volatile @Nullable CompletableFuture<Void> starting;
     private volatile String status = "new";
     private volatile @Nullable Throwable problem;
+
+    @GuardedBy("this")
     private boolean stopping;
 
     Account(
@@ -85,7 +89,7 @@ final class Account implements Intake {
         asOwner(() -> adapter.open(bus));
     }
 
-    /** What the step registers on the bus belongs to the adapter. */
+    /** Runs the step so that the handlers which it registers on the bus have the adapter as their owner. */
     private void asOwner(Runnable step) {
         try {
             bus.owner(adapter.name()).attribute(Executors.callable(step));
@@ -104,45 +108,60 @@ final class Account implements Intake {
         return Optional.ofNullable(inbox);
     }
 
-    /** Starts the adapter on a thread of its own. The future is for the first attempt, and fails if no other follows. */
-    synchronized CompletableFuture<Void> start(Set<String> updateTypes) {
+    /**
+     * Starts the adapter in the background, and tries again after each failure.
+     *
+     * @return completes when the first attempt has ended. It fails if that attempt threw a {@link SetupException}, and
+     *     then no other follows.
+     */
+    CompletableFuture<Void> start(Set<String> updateTypes) {
         var firstAttempt = new CompletableFuture<Void>();
-        if (stopping) {
-            firstAttempt.complete(null);
-        } else {
-            starting = workers.spawn("adapter", () -> keepStarting(updateTypes, firstAttempt));
-        }
+        var retries = new AtomicInteger();
+        new Retry(bus.clock(), workers.timer())
+                .until(() -> spawnAttempt(updateTypes, retries.getAndIncrement(), firstAttempt), Backoff.NETWORK::after)
+                .whenComplete((nothing, failure) -> {
+                    if (failure != null && !isStopping()) {
+                        log.error("Gave up starting adapter {}", adapter.name(), failure);
+                    }
+                    firstAttempt.complete(null);
+                });
         return firstAttempt;
     }
 
-    private void keepStarting(Set<String> updateTypes, CompletableFuture<Void> firstAttempt) {
+    /** Each attempt gets a thread, because connecting blocks. The future tells whether it was the last. */
+    private synchronized CompletableFuture<Boolean> spawnAttempt(
+            Set<String> updateTypes, int retries, CompletableFuture<Void> firstAttempt) {
+        if (stopping) {
+            return CompletableFuture.completedFuture(true);
+        }
+        var last = new AtomicBoolean();
+        CompletableFuture<Void> attempt =
+                workers.spawn("adapter", () -> last.set(attemptStart(updateTypes, retries, firstAttempt)));
+        starting = attempt;
+        return attempt.thenApply(nothing -> last.get());
+    }
+
+    /** Returns false if another attempt should follow. */
+    private boolean attemptStart(Set<String> updateTypes, int retries, CompletableFuture<Void> firstAttempt) {
         try {
-            for (int retries = 0; ; retries++) {
-                try {
-                    connect(updateTypes, retries, firstAttempt);
-                    return;
-                } catch (Exception | Error failure) {
-                    if (isStopping()) {
-                        return;
-                    }
-                    report("start_failed", retries, failure);
-                    if (failure instanceof SetupException && firstAttempt.completeExceptionally(failure)) {
-                        return;
-                    }
-                    log.warn("Adapter {} could not start and will try again: {}", adapter.name(), failure.toString());
-                    firstAttempt.complete(null);
-                    TimeUnit.NANOSECONDS.sleep(
-                            Backoff.NETWORK.after(retries + 1).toNanos());
-                }
+            connect(updateTypes, retries);
+            return true;
+        } catch (Exception | Error failure) {
+            if (isStopping()) {
+                return true;
             }
-        } catch (InterruptedException stopped) {
-            log.debug("Adapter {} was stopped before it had started", adapter.name());
+            report("start_failed", retries, failure);
+            if (failure instanceof SetupException && firstAttempt.completeExceptionally(failure)) {
+                return true;
+            }
+            log.warn("Adapter {} could not start and will try again: {}", adapter.name(), failure.toString());
+            return false;
         } finally {
             firstAttempt.complete(null);
         }
     }
 
-    private void connect(Set<String> updateTypes, int retries, CompletableFuture<Void> firstAttempt) throws Exception {
+    private void connect(Set<String> updateTypes, int retries) throws Exception {
         report("starting", retries, null);
         BusContainer.attempt(bus.owner(adapter.name()), () -> {
             adapter.connect(updateTypes);
@@ -162,7 +181,6 @@ final class Account implements Intake {
             inbox().ifPresent(UpdatePipeline::flow);
             flowing.complete(null);
         });
-        firstAttempt.complete(null);
     }
 
     /** Lets updates flow, once the adapter has started. */

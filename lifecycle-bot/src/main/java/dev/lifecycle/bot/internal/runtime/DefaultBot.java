@@ -221,7 +221,7 @@ public final class DefaultBot implements Bot {
             used = true;
         }
         var signal = new DefaultStopSignal(stopRequested, parts.workers().callbacks());
-        var runners = new Runners(parts.workers(), signal, parts.firstAccount());
+        var runners = new Runners(parts.workers(), bus().clock(), signal, parts.firstAccount());
         var startup = new CompletableFuture<Void>();
         parts.threads().startNonDaemon("bot", () -> drainWhenAsked(runners, startup));
         try {

@@ -32,4 +32,9 @@ final class DefaultStopSignal implements StopSignal {
     public CompletionStage<Void> whenRequested() {
         return announced.minimalCompletionStage();
     }
+
+    /** Completes with the other future, or on the stopping thread when the stop begins. */
+    CompletableFuture<?> or(CompletableFuture<?> other) {
+        return CompletableFuture.anyOf(requested, other);
+    }
 }

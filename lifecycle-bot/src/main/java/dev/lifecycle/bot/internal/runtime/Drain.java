@@ -21,7 +21,7 @@ final class Drain {
 
     private static final Logger log = LoggerFactory.getLogger(Drain.class);
 
-    /** What each last step gets even when the handlers have used up the time. */
+    /** The least time that each step after the handlers gets, even when the deadline has passed. */
     private static final Duration GRACE = Duration.ofMillis(1500);
 
     private final BotParts parts;
@@ -53,7 +53,8 @@ final class Drain {
         parts.bus().emitSync(Hooks.ADAPTER_STOP, new AdapterStop(platforms));
         parts.accounts().forEach(Account::stopReceiving);
         finishUpdates(drained);
-        // The adapters confirm before the lock is given up, and that comes early so that a successor need not wait.
+        // The adapters confirm their last updates while this process still holds the lock. The lock is then released
+        // before runners and plugins are awaited, so that a process that stands by can take over early.
         lastStep(
                 "stopping the adapters",
                 launched.stream().map(this::stopAdapter).toList());

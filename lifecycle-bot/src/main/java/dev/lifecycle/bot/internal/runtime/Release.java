@@ -12,7 +12,7 @@ record Release(BotParts parts) {
 
     void run(boolean ownsBus) {
         attempt("plugins", parts.handlers()::closePlugins);
-        // For what was sent after the drain, such as a goodbye from an onClose.
+        // Waits for messages that were sent after the drain, such as from a plugin's onClose.
         Deadline.in(parts.drainTimeout().dividedBy(5))
                 .await(BotParts.all(parts.accounts(), account -> account.outbox.whenSettled()));
         for (Account account : parts.enabledAccounts()) {
@@ -21,7 +21,7 @@ record Release(BotParts parts) {
                 log.warn("Closed adapter {} with {} messages unsent", account.adapter.name(), unsent);
             }
             attempt("adapter " + account.adapter.name(), account.adapter::close);
-            // For one that was opened and never started, so that no stop has done this.
+            // Stopping an adapter removes its handlers, but one that was opened and never started was not stopped.
             BusContainer.closeAtShutdown(parts.bus().owner(account.adapter.name()));
         }
         attempt("storage", parts.storage()::close);

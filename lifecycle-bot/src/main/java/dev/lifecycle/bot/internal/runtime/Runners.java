@@ -1,10 +1,10 @@
 package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.bot.Runner;
-import dev.lifecycle.bot.StopSignal;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,12 +22,14 @@ final class Runners {
 
     private final Map<CompletableFuture<Void>, Runner> started = new ConcurrentHashMap<>();
     private final Workers workers;
-    private final StopSignal stop;
+    private final LifecycleClock clock;
+    private final DefaultStopSignal stop;
     private final Account first;
 
-    Runners(Workers workers, StopSignal stop, Account first) {
+    Runners(Workers workers, LifecycleClock clock, DefaultStopSignal stop, Account first) {
         this.first = first;
         this.workers = workers;
+        this.clock = clock;
         this.stop = stop;
     }
 
@@ -48,7 +50,8 @@ final class Runners {
         } else if (interval.isZero() || interval.isNegative()) {
             log.warn("Skipped runner {}: a repeating runner needs an interval", runner.name());
         } else {
-            started.put(workers.spawn("runner", () -> repeat(runner, interval)), runner);
+            CompletableFuture<?> firstRun = afterOrAtStop(interval);
+            started.put(workers.spawn("runner", () -> repeat(runner, interval, firstRun)), runner);
         }
     }
 
@@ -84,18 +87,25 @@ final class Runners {
         }
     }
 
-    private void repeat(Runner runner, Duration interval) {
-        Deadline next = Deadline.in(interval);
-        while (!stop.await(Duration.ofNanos(next.remainingNanos()))) {
-            // A task that left its thread interrupted would otherwise cut every wait short.
-            if (!Thread.interrupted()) {
-                next = Deadline.in(interval);
-                if (!runner.isOnOneNode()
-                        || first.inbox().filter(UpdatePipeline::holdsLock).isPresent()) {
-                    runAndLog(runner);
-                }
+    /** Each interval counts from the start of a run, so a run that takes longer is followed by the next at once. */
+    private void repeat(Runner runner, Duration interval, CompletableFuture<?> firstRun) {
+        firstRun.join();
+        while (!stop.isRequested()) {
+            CompletableFuture<?> nextRun = afterOrAtStop(interval);
+            if (!runner.isOnOneNode()
+                    || first.inbox().filter(UpdatePipeline::holdsLock).isPresent()) {
+                runAndLog(runner);
             }
+            // A task that left its thread interrupted would otherwise fail its next run.
+            Thread.interrupted();
+            nextRun.join();
         }
+    }
+
+    private CompletableFuture<?> afterOrAtStop(Duration delay) {
+        var due = new CompletableFuture<Void>();
+        Future<?> timer = clock.schedule(workers.timer(), delay, () -> due.complete(null));
+        return stop.or(due).thenRun(() -> timer.cancel(false));
     }
 
     private void runAndLog(Runner runner) {

@@ -25,7 +25,7 @@ final class Startup {
 
     private static final Logger log = LoggerFactory.getLogger(Startup.class);
 
-    /** After this an adapter or a storage that has not answered holds up the rest no longer. */
+    /** How long start-up waits for an adapter or the storage to answer before it goes on without them. */
     private static final Duration FIRST_ATTEMPT_TIMEOUT = Duration.ofSeconds(10);
 
     private final BotParts parts;
@@ -109,7 +109,8 @@ final class Startup {
                             processor,
                             parts.workers(),
                             parts.limits(),
-                            parts.drainTimeout())));
+                            parts.drainTimeout(),
+                            parts.bus().clock())));
         }
     }
 
@@ -147,7 +148,8 @@ final class Startup {
                 .toList();
     }
 
-    /** Completing an attempt that is still open tells its thread that nobody will take a failure from it. */
+    /** Waits for the first attempts, and throws the {@link SetupException} of one that can never succeed. An attempt
+     * that is still running is completed here, which tells its thread to retry after any failure. */
     private void await(List<CompletableFuture<Void>> firstAttempts) {
         var ended = CompletableFuture.anyOf(
                 BotParts.all(firstAttempts, attempt -> attempt),
