@@ -15,6 +15,7 @@
     <module>lifecycle-bot</module>
     <module>lifecycle-test</module>
     <module>lifecycle-telegram</module>
+    <module>lifecycle-kafka</module>
     <module>lifecycle-spring-boot-autoconfigure</module>
     <module>lifecycle-bus-spring-boot-starter</module>
     <module>lifecycle-spring-boot-starter</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-telegram</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -30,6 +30,17 @@
       <artifactId>lifecycle-telegram</artifactId>
     </dependency>
     <dependency>
+      <!-- Without the clients: an application that wants a cluster gets them from spring-boot-starter-kafka. -->
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-kafka</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>

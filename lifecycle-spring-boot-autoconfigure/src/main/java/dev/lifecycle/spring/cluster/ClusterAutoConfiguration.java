@@ -1,7 +1,11 @@
 package dev.lifecycle.spring.cluster;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.kafka.ClusterOptions;
+import dev.lifecycle.kafka.KafkaCluster;
+import dev.lifecycle.kafka.internal.DefaultKafkaCluster;
 import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -18,43 +22,43 @@ import org.springframework.kafka.core.ProducerFactory;
 
 /** The cluster, where {@code lifecycle.cluster.enabled} is set. */
 @AutoConfiguration(afterName = "org.springframework.boot.kafka.autoconfigure.KafkaAutoConfiguration")
+@ConditionalOnClass(Bot.class)
 @ConditionalOnBooleanProperty("lifecycle.cluster.enabled")
 @EnableConfigurationProperties(ClusterProperties.class)
 public final class ClusterAutoConfiguration {
 
-    /** A node that went on alone would stand by for ever, or keep the others from working. */
+    /** Fails the start. Without Kafka this process would stand by for ever, or take the lock and stop the nodes. */
     @Bean
     @ConditionalOnMissingBean
     @SuppressWarnings("DoNotCallSuggester") // Spring calls it, to fail the start.
     UpdatePipeline.Factory lifecycleClusterWithoutKafka() {
         throw new SetupException(
                 "lifecycle.cluster.enabled is set, but the application has no Kafka.",
-                "Add org.springframework.boot:spring-boot-starter-kafka, and set spring.kafka.bootstrap-servers.");
+                "Add org.springframework.boot:spring-boot-starter-kafka beside lifecycle-spring-boot-starter, "
+                        + "and set spring.kafka.bootstrap-servers.");
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(KafkaAdmin.class)
+    @ConditionalOnClass({KafkaAdmin.class, KafkaCluster.class})
     @ConditionalOnBean(KafkaAdmin.class)
     @ConditionalOnMissingBean(UpdatePipeline.Factory.class)
     static class WithKafka {
 
         @Bean
-        Cluster lifecycleCluster(
+        DefaultKafkaCluster lifecycleCluster(
                 ClusterProperties properties,
                 KafkaAdmin admin,
                 ObjectProvider<ProducerFactory<?, ?>> producers,
                 ObjectProvider<ConsumerFactory<?, ?>> consumers) {
-            // Where the application has several factories, none is the bot's. The admin's settings reach the broker
-            // too.
-            Map<String, Object> common = admin.getConfigurationProperties();
+            var options =
+                    new ClusterOptions().topicPrefix(properties.topicPrefix()).partitions(properties.partitions());
+            // With no factory or several, the admin's properties stand in: they too reach the broker.
+            Map<String, Object> fallback = admin.getConfigurationProperties();
             ProducerFactory<?, ?> producer = producers.getIfUnique();
             ConsumerFactory<?, ?> consumer = consumers.getIfUnique();
-            return new Cluster(
-                    properties,
-                    new Clients(
-                            common,
-                            producer == null ? common : producer.getConfigurationProperties(),
-                            consumer == null ? common : consumer.getConfigurationProperties()));
+            return new DefaultKafkaCluster(options.adminProperties(fallback)
+                    .producerProperties(producer == null ? fallback : producer.getConfigurationProperties())
+                    .consumerProperties(consumer == null ? fallback : consumer.getConfigurationProperties()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.cluster;
 
+import dev.lifecycle.kafka.KafkaCluster;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -10,14 +11,14 @@ import org.springframework.context.annotation.Bean;
 
 /** The health indicator {@code botCluster}. */
 @AutoConfiguration(after = ClusterAutoConfiguration.class)
-@ConditionalOnClass(HealthIndicator.class)
-@ConditionalOnBean(Cluster.class)
+@ConditionalOnClass({HealthIndicator.class, KafkaCluster.class})
+@ConditionalOnBean(KafkaCluster.class)
 @ConditionalOnEnabledHealthIndicator("bot-cluster")
 public final class ClusterHealthAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "botClusterHealthIndicator")
-    ClusterHealthIndicator botClusterHealthIndicator(Cluster cluster) {
+    ClusterHealthIndicator botClusterHealthIndicator(KafkaCluster cluster) {
         return new ClusterHealthIndicator(cluster);
     }
 }

@@ -1,29 +1,31 @@
 package dev.lifecycle.spring.cluster;
 
+import dev.lifecycle.kafka.ClusterStatus;
+import dev.lifecycle.kafka.KafkaCluster;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Down while an account cannot write to its topic or read from it. A node that has no partition is up. */
-record ClusterHealthIndicator(Cluster cluster) implements HealthIndicator {
+record ClusterHealthIndicator(KafkaCluster cluster) implements HealthIndicator {
 
     @Override
     public Health health() {
         Health.Builder health = Health.up();
-        for (ShareStatus share : cluster.statuses()) {
+        for (ClusterStatus account : cluster.accounts()) {
             Map<String, Object> details = new LinkedHashMap<>();
-            details.put("topic", share.topic());
-            details.put("nodes", share.nodes());
-            details.put("partitions", share.partitions());
-            details.put("lag", share.lag());
-            details.put("holdsLock", share.holdsLock());
-            Throwable problem = share.problem();
+            details.put("topic", account.topic());
+            details.put("nodes", account.nodes());
+            details.put("partitions", account.partitions());
+            details.put("lag", account.lag());
+            details.put("holdsLock", account.holdsLock());
+            Throwable problem = account.problem();
             if (problem != null) {
                 details.put("problem", problem.toString());
                 health.down();
             }
-            health.withDetail(share.adapter(), details);
+            health.withDetail(account.adapter(), details);
         }
         return health.build();
     }

@@ -1,8 +1,6 @@
 package dev.lifecycle.spring.cluster;
 
-import dev.lifecycle.SetupException;
-import dev.lifecycle.bot.adapter.Adapter;
-import java.util.regex.Pattern;
+import dev.lifecycle.kafka.internal.ClusterDefaults;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -18,32 +16,5 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("lifecycle.cluster")
 public record ClusterProperties(
         @DefaultValue("false") boolean enabled,
-        @DefaultValue("lifecycle") String topicPrefix,
-        @DefaultValue("12") int partitions) {
-
-    /** Each takes a thread on the node that has it. */
-    static final int MOST_PARTITIONS = 512;
-
-    /** Refuses a value that cannot work. */
-    public ClusterProperties {
-        if (!topicPrefix.matches("[A-Za-z0-9._-]{1,128}")) {
-            throw new SetupException(
-                    "lifecycle.cluster.topic-prefix is '" + topicPrefix + "', which cannot begin a topic's name.",
-                    "Set it to 1 to 128 of A-Z, a-z, 0-9, '.', '_' and '-'.");
-        }
-        if (partitions < 1 || partitions > MOST_PARTITIONS) {
-            throw new SetupException(
-                    "lifecycle.cluster.partitions is " + partitions + ".",
-                    "Set it to a number from 1 to " + MOST_PARTITIONS + ".");
-        }
-    }
-
-    /** Other characters are written as their code, so that no two accounts get one name. */
-    String topicOf(Adapter adapter) {
-        return topicPrefix + "."
-                + Pattern.compile("[^A-Za-z0-9.]")
-                        .matcher(adapter.platform() + "." + adapter.accountId())
-                        .replaceAll(
-                                other -> "-" + Integer.toHexString(other.group().codePointAt(0)) + "-");
-    }
-}
+        @DefaultValue(ClusterDefaults.TOPIC_PREFIX) String topicPrefix,
+        @DefaultValue("" + ClusterDefaults.PARTITIONS) int partitions) {}

@@ -1,4 +1,4 @@
-/** Shares a bot's updates among several nodes through Kafka. */
+/** Configures the cluster from {@code lifecycle.cluster} and the application's Kafka settings. */
 @NullMarked
 package dev.lifecycle.spring.cluster;
 

@@ -2,6 +2,8 @@ package dev.lifecycle.spring.cluster;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.delivery.InboxStatus;
+import dev.lifecycle.kafka.ClusterStatus;
+import dev.lifecycle.kafka.KafkaCluster;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
@@ -42,8 +44,8 @@ abstract class ClusterFixture {
             return context.getBean(NodeApplication.class);
         }
 
-        ShareStatus share() {
-            return context.getBean(Cluster.class).statuses().get(0);
+        ClusterStatus cluster() {
+            return context.getBean(KafkaCluster.class).accounts().get(0);
         }
 
         Health health() {
@@ -99,7 +101,7 @@ abstract class ClusterFixture {
     /** Waits until the nodes have divided the partitions evenly, and each knows of the others. */
     static void awaitBalance(Node... all) {
         Waits.until(() -> Stream.of(all)
-                .map(Node::share)
+                .map(Node::cluster)
                 .allMatch(
                         share -> share.partitions().size() == PARTITIONS / all.length && share.nodes() == all.length));
     }

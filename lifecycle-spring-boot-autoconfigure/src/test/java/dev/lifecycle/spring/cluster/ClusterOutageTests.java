@@ -35,7 +35,7 @@ class ClusterOutageTests extends ClusterFixture {
             assertThat(a.health().getDetails().get("telegram").toString()).contains("problem");
             // For all that a node knows, it alone is cut off, and the others wait for its locks.
             Waits.until(() -> Stream.of(a, b)
-                    .map(Node::share)
+                    .map(Node::cluster)
                     .allMatch(share -> !share.holdsLock() && share.partitions().isEmpty()));
             assertThat(telegram.unconfirmed()).isEqualTo(300);
             assertThat(telegram.sent()).hasSize(60);
@@ -80,7 +80,7 @@ class ClusterOutageTests extends ClusterFixture {
             telegram.say(1, "/work 1" + " ".repeat(2000) + "0");
             telegram.say(1, "/work 2 0");
             Node node = start("a");
-            Waits.until(() -> String.valueOf(node.share().problem()).contains("RecordTooLarge"));
+            Waits.until(() -> String.valueOf(node.cluster().problem()).contains("RecordTooLarge"));
             assertThat(telegram.unconfirmed()).isEqualTo(3);
 
             var raise = new AlterConfigOp(new ConfigEntry("max.message.bytes", "100000"), AlterConfigOp.OpType.SET);

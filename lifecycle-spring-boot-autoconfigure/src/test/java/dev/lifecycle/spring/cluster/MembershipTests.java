@@ -62,18 +62,18 @@ class MembershipTests extends ClusterFixture {
             try (ChildJvm worker = launch("worker")) {
                 Node survivor = start("survivor");
                 worker.awaitLine("started ");
-                Waits.until(() -> survivor.share().partitions().size() == PARTITIONS / 3);
+                Waits.until(() -> survivor.cluster().partitions().size() == PARTITIONS / 3);
                 traffic.keepSending();
                 Waits.until(() -> Stream.of("poller", "worker", "survivor")
                         .noneMatch(node -> traffic.chatsOn(node).isEmpty()));
 
                 kill(worker, "worker", traffic);
-                assertThat(survivor.share().holdsLock()).isFalse();
+                assertThat(survivor.cluster().holdsLock()).isFalse();
                 kill(poller, "poller", traffic);
                 traffic.finish();
 
                 traffic.assertAnsweredInOrderWithRepeatsMarked();
-                assertThat(survivor.share().holdsLock()).isTrue();
+                assertThat(survivor.cluster().holdsLock()).isTrue();
                 System.out.printf(
                         "measured: %d repeats among %d updates after both kills%n",
                         traffic.repeats(), traffic.updates());
@@ -154,7 +154,7 @@ class MembershipTests extends ClusterFixture {
                         .mapToObj(chat -> telegram.awaitTexts(chat, 2))
                         .collect(Collectors.toSet()))
                 .containsExactlyInAnyOrder(List.of("released on a", "a"), List.of("released on b", "b"));
-        assertThat(b.share().partitions()).hasSize(1);
+        assertThat(b.cluster().partitions()).hasSize(1);
     }
 
     @Test
@@ -185,7 +185,7 @@ class MembershipTests extends ClusterFixture {
     @Test
     void partitionsThatAreAddedStayUnusedSoThatNoChatOvertakesItself() throws Exception {
         Node first = start("a", "lifecycle.cluster.partitions=1");
-        Waits.until(() -> first.share().problem() == null);
+        Waits.until(() -> first.cluster().problem() == null);
         first.stop();
         try (Admin admin = Broker.admin()) {
             admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(4)))

@@ -22,7 +22,7 @@ class SharedWorkTests extends ClusterFixture {
         awaitBalance(nodes);
 
         assertTwentyThousandAreShared(nodes);
-        assertThat(nodes).filteredOn(node -> node.share().holdsLock()).hasSize(1);
+        assertThat(nodes).filteredOn(node -> node.cluster().holdsLock()).hasSize(1);
     }
 
     @Test
@@ -59,7 +59,8 @@ class SharedWorkTests extends ClusterFixture {
                             .sum())
                     .isEqualTo(20_000);
             assertThat(nodes)
-                    .allMatch(node -> node.inbox().stored() == 0 && node.share().lag() == 0);
+                    .allMatch(
+                            node -> node.inbox().stored() == 0 && node.cluster().lag() == 0);
         });
     }
 
@@ -91,7 +92,7 @@ class SharedWorkTests extends ClusterFixture {
     @Test
     void aRecordThatCannotBeReadIsReportedAndPassedOver() throws Exception {
         Node node = start("a", "lifecycle.cluster.partitions=1");
-        Waits.until(() -> node.share().problem() == null);
+        Waits.until(() -> node.cluster().problem() == null);
         try (var logs = new Logs()) {
             Broker.write(topic, 0, new byte[] {0, (byte) 0xff, '{'});
             Broker.write(topic, 0, null);

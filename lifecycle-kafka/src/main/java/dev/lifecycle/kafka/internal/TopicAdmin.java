@@ -1,4 +1,4 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,11 +8,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -21,18 +25,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An account's topic, and the consumer group of the same name. Used by one thread. */
-final class Topic implements AutoCloseable {
+final class TopicAdmin implements AutoCloseable {
 
-    private static final Logger log = LoggerFactory.getLogger(Topic.class);
+    private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
     private static final String SPACE = "lifecycle cluster";
     private static final String PARTITIONS = "partitions";
-    private static final int MOST_REPLICAS = 3;
 
     private final String name;
     private final Admin admin;
     private boolean purgeFailed;
 
-    Topic(String name, Admin admin) {
+    TopicAdmin(String name, Admin admin) {
         this.name = name;
         this.admin = admin;
     }
@@ -44,7 +47,7 @@ final class Topic implements AutoCloseable {
     int prepare(int wanted, ValueStore values) throws InterruptedException, ExecutionException {
         String recorded = values.get(SPACE, PARTITIONS);
         int found = partitionsOrCreate(recorded == null ? wanted : Integer.parseInt(recorded));
-        int used = recorded == null ? Math.min(found, ClusterProperties.MOST_PARTITIONS) : Integer.parseInt(recorded);
+        int used = recorded == null ? Math.min(found, ClusterDefaults.MAX_PARTITIONS) : Integer.parseInt(recorded);
         requireAtLeast(used, found);
         if (recorded == null) {
             values.set(SPACE, PARTITIONS, Integer.toString(used));
@@ -61,9 +64,11 @@ final class Topic implements AutoCloseable {
         return used;
     }
 
-    /** Proves that the broker answers and that the topic is still whole. */
-    void check(int used) throws InterruptedException, ExecutionException {
-        requireAtLeast(used, partitions());
+    /** Proves that the broker answers and that the topic still has the partitions in use, and gives its id. */
+    Uuid check(int used) throws InterruptedException, ExecutionException {
+        TopicDescription topic = describe();
+        requireAtLeast(used, topic.partitions().size());
+        return Objects.requireNonNullElse(topic.topicId(), Uuid.ZERO_UUID);
     }
 
     /** How many nodes consume it; at least 1. */
@@ -80,14 +85,16 @@ final class Topic implements AutoCloseable {
     }
 
     /** Deletes the records that the inboxes have taken, as the topic itself lets none expire. */
-    void purge() throws InterruptedException {
+    void purge(Uuid topicId) throws InterruptedException {
         try {
             Map<TopicPartition, RecordsToDelete> taken = new HashMap<>();
             admin.listConsumerGroupOffsets(name)
                     .partitionsToOffsetAndMetadata()
                     .get()
                     .forEach((partition, committed) -> {
-                        if (committed != null && partition.topic().equals(name)) {
+                        if (partition.topic().equals(name)
+                                && committed != null
+                                && StoredOffsets.belongsTo(topicId, committed)) {
                             taken.put(partition, RecordsToDelete.beforeOffset(committed.offset()));
                         }
                     });
@@ -106,22 +113,22 @@ final class Topic implements AutoCloseable {
         admin.close(Duration.ZERO);
     }
 
-    private int partitions() throws InterruptedException, ExecutionException {
+    private TopicDescription describe() throws InterruptedException, ExecutionException {
         var topics = admin.describeTopics(List.of(name)).allTopicNames().get();
-        return requireNonNull(topics.get(name)).partitions().size();
+        return requireNonNull(topics.get(name));
     }
 
     private int partitionsOrCreate(int count) throws InterruptedException, ExecutionException {
         try {
-            return partitions();
+            return describe().partitions().size();
         } catch (ExecutionException failure) {
             if (!(failure.getCause() instanceof UnknownTopicOrPartitionException)) {
                 throw failure;
             }
         }
-        int replicas =
-                Math.min(MOST_REPLICAS, admin.describeCluster().nodes().get().size());
-        var topic = new NewTopic(name, count, (short) replicas)
+        // Replication and min.insync.replicas are left to the brokers' defaults. A number that followed the brokers
+        // that are up now would leave a topic that is created during an outage with too few replicas for good.
+        var topic = new NewTopic(name, Optional.of(count), Optional.empty())
                 .configs(Map.of(
                         TopicConfig.CLEANUP_POLICY_CONFIG,
                         TopicConfig.CLEANUP_POLICY_DELETE,
@@ -129,17 +136,15 @@ final class Topic implements AutoCloseable {
                         "-1",
                         TopicConfig.RETENTION_BYTES_CONFIG,
                         "-1",
-                        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,
-                        Integer.toString(Math.max(1, replicas - 1)),
                         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                        Integer.toString(Clients.LARGEST_RECORD)));
+                        Integer.toString(KafkaClients.MAX_RECORD_BYTES)));
         try {
             admin.createTopics(List.of(topic)).all().get();
-            log.info("Created the topic {} with {} partitions and {} replicas", name, count, replicas);
+            log.info("Created the topic {} with {} partitions and the brokers' default replication", name, count);
             return count;
         } catch (ExecutionException failure) {
             if (failure.getCause() instanceof TopicExistsException) {
-                return partitions();
+                return describe().partitions().size();
             }
             throw failure;
         }

@@ -1,4 +1,4 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How updates are written to a topic. The value is the platform's own payload, and the key its chat, so that urgent
  * updates and cancellations reach the node that runs the chat.
  */
-record Records(Adapter adapter, String topic, int partitions) {
+record RecordCodec(Adapter adapter, String topic, int partitions) {
 
     /** Marks the request to run a failed update again, and holds its id. */
     private static final String REPLAY = "lifecycle-replay";
@@ -25,7 +25,7 @@ record Records(Adapter adapter, String topic, int partitions) {
         return Objects.requireNonNullElse(Inbox.orderedBy(update), update.id());
     }
 
-    /** Names the partition, as Kafka's own choice would change when partitions are added. */
+    /** Chooses the partition itself, because Kafka's choice for a key changes when partitions are added. */
     ProducerRecord<byte[], byte[]> of(IncomingUpdate update) {
         byte[] key = keyOf(update).getBytes(StandardCharsets.UTF_8);
         return new ProducerRecord<>(topic, Utils.toPositive(Utils.murmur2(key)) % partitions, key, update.payload());

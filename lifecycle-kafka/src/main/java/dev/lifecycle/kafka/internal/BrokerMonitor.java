@@ -1,4 +1,4 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.internal.Inbox;
@@ -9,8 +9,9 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -19,41 +20,47 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Prepares an account's topic, then keeps asking whether Kafka can be used and how many nodes there are. Thread-safe. */
-final class BrokerWatch implements Runnable {
+final class BrokerMonitor implements Runnable {
 
-    private static final Logger log = LoggerFactory.getLogger(BrokerWatch.class);
+    private static final Logger log = LoggerFactory.getLogger(BrokerMonitor.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final Duration PURGE_INTERVAL = Duration.ofSeconds(30);
 
-    /** A node that alone is cut off from Kafka never hears that its partitions have gone to others, who need the locks. */
-    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+    /**
+     * How long Kafka may be unreachable before this node gives up its locks. If only this node is cut off, it is not
+     * told that its partitions have moved, and their new owners wait for those locks.
+     */
+    private static final Duration SUSPEND_AFTER = Duration.ofSeconds(10);
 
     /** Completes after the first attempt. It fails if that shows that trying again is of no use. */
     final CompletableFuture<Void> firstContact = new CompletableFuture<>();
 
     /** Completes once the topic is there. */
-    final CompletableFuture<Records> prepared = new CompletableFuture<>();
+    final CompletableFuture<RecordCodec> prepared = new CompletableFuture<>();
 
     private final InboxParts parts;
-    private final ClusterProperties properties;
-    private final Clients clients;
-    private final Partitions partitions;
+    private final int wantedPartitions;
+    private final KafkaClients clients;
+    private final PartitionInboxes partitions;
     private final String name;
     private volatile @Nullable Throwable problem = new IllegalStateException("Kafka has not answered yet");
-    private volatile @Nullable Publisher publisher;
+    private volatile @Nullable TopicWriter writer;
+    private volatile Uuid topicId = Uuid.ZERO_UUID;
     private volatile int nodes = 1;
 
-    // Only the watching thread uses these.
-    private @Nullable Topic topic;
-    private Deadline standBackAt = Deadline.in(LONGEST_SILENCE);
-    private Deadline nextPurge = Deadline.in(Duration.ZERO);
+    // Only the monitor's thread uses these.
+    private @Nullable TopicAdmin topic;
+    private Deadline suspendAt = Deadline.in(SUSPEND_AFTER);
+    private long nextPurgeNanos;
 
-    BrokerWatch(InboxParts parts, ClusterProperties properties, Clients clients, Partitions partitions) {
+    BrokerMonitor(
+            InboxParts parts, String name, int wantedPartitions, KafkaClients clients, PartitionInboxes partitions) {
         this.parts = parts;
-        this.properties = properties;
+        this.wantedPartitions = wantedPartitions;
         this.clients = clients;
         this.partitions = partitions;
-        this.name = properties.topicOf(parts.adapter());
+        this.name = name;
+        this.nextPurgeNanos = parts.clock().nanos();
     }
 
     /** Runs until its thread is interrupted. */
@@ -63,26 +70,33 @@ final class BrokerWatch implements Runnable {
             while (!firstContact.isCompletedExceptionally()) {
                 attempt();
                 firstContact.complete(null);
-                TimeUnit.NANOSECONDS.sleep(INTERVAL.toNanos());
+                var due = new CountDownLatch(1);
+                parts.clock().schedule(parts.workers().timer(), INTERVAL, due::countDown);
+                due.await();
             }
         } catch (InterruptedException | InterruptException stopped) {
             Thread.interrupted();
         } finally {
-            Optional.ofNullable(publisher).ifPresent(Publisher::close);
-            Optional.ofNullable(topic).ifPresent(Topic::close);
+            Optional.ofNullable(writer).ifPresent(TopicWriter::close);
+            Optional.ofNullable(topic).ifPresent(TopicAdmin::close);
         }
     }
 
     /** Null until the topic is there. */
     @Nullable
-    Publisher publisher() {
-        return publisher;
+    TopicWriter writer() {
+        return writer;
     }
 
     /** Why Kafka cannot be used, or null. */
     @Nullable
     Throwable problem() {
         return problem;
+    }
+
+    /** The id that the topic had at the last check. */
+    Uuid topicId() {
+        return topicId;
     }
 
     int nodes() {
@@ -101,23 +115,23 @@ final class BrokerWatch implements Runnable {
     private void attempt() throws InterruptedException {
         try {
             inspect();
-            standBackAt = Deadline.in(LONGEST_SILENCE);
-            partitions.comeBack();
+            suspendAt = Deadline.in(SUSPEND_AFTER);
+            partitions.resume();
         } catch (InterruptException stopped) {
             throw stopped;
         } catch (ExecutionException | RuntimeException failure) {
             Throwable cause = Objects.requireNonNullElse(
                     failure instanceof ExecutionException ? failure.getCause() : null, failure);
             failed(cause);
-            if (standBackAt.hasPassed()) {
-                partitions.standBack();
+            if (suspendAt.hasPassed()) {
+                partitions.suspend();
             }
             if (cause instanceof SetupException) {
                 firstContact.completeExceptionally(cause);
             } else if (cause instanceof AuthenticationException || cause instanceof AuthorizationException) {
                 firstContact.completeExceptionally(new SetupException(
                         "Kafka refuses the bot: " + cause.getMessage() + ".",
-                        "Check the credentials under spring.kafka, and their rights on the topic and group " + name
+                        "Check the Kafka credentials (spring.kafka), and their rights on the topic and group " + name
                                 + ".",
                         cause));
             }
@@ -126,15 +140,16 @@ final class BrokerWatch implements Runnable {
 
     private void inspect() throws InterruptedException, ExecutionException {
         if (topic == null) {
-            topic = new Topic(name, clients.admin());
+            topic = new TopicAdmin(name, clients.admin());
         }
         if (!prepared.isDone()) {
             ValueStore values = parts.storage().values(Inbox.accountOf(parts.adapter()));
-            var records = new Records(parts.adapter(), name, topic.prepare(properties.partitions(), values));
-            publisher = new Publisher(clients.producer(), records);
+            var records = new RecordCodec(parts.adapter(), name, topic.prepare(wantedPartitions, values));
+            topicId = topic.check(records.partitions());
+            writer = new TopicWriter(clients.producer(), records);
             prepared.complete(records);
         } else {
-            topic.check(prepared.join().partitions());
+            topicId = topic.check(prepared.join().partitions());
         }
         int counted = topic.nodes();
         if (counted != nodes) {
@@ -145,9 +160,9 @@ final class BrokerWatch implements Runnable {
             problem = null;
             log.info("Updates of {} pass through the topic {}", parts.adapter().name(), name);
         }
-        if (partitions.holdsLock() && nextPurge.hasPassed()) {
-            nextPurge = Deadline.in(PURGE_INTERVAL);
-            topic.purge();
+        if (partitions.holdsLock() && parts.clock().nanos() - nextPurgeNanos >= 0) {
+            nextPurgeNanos = parts.clock().nanos() + PURGE_INTERVAL.toNanos();
+            topic.purge(topicId);
         }
     }
 }

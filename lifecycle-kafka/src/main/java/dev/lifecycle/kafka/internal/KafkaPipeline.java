@@ -1,4 +1,4 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,51 +8,51 @@ import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.store.PartitionedStore;
+import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
+import dev.lifecycle.internal.Retry;
+import dev.lifecycle.kafka.ClusterStatus;
 import dev.lifecycle.queue.FailedEntry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One node's share of an account. What its adapter receives goes to the topic, and what the consumer group gives it
- * goes to the inboxes of its partitions. Thread-safe.
+ * One account on one node of a cluster. The updates that its adapter receives go to the topic, and the records that
+ * the consumer group assigns to this node go to the inboxes of their partitions. Thread-safe.
  */
-final class Share implements UpdatePipeline {
+final class KafkaPipeline implements UpdatePipeline {
 
-    private static final long REOPEN_MILLIS = 100;
+    private static final Duration OPEN_CHECK_INTERVAL = Duration.ofMillis(100);
 
     private final CompletableFuture<Void> mayFlow = new CompletableFuture<>();
     private final InboxParts parts;
     private final String topic;
     private final PartitionedStore store;
-    private final Partitions partitions;
-    private final BrokerWatch broker;
-    private final Consumption consumption;
+    private final PartitionInboxes partitions;
+    private final BrokerMonitor broker;
+    private final ConsumerLoop consumer;
     private volatile CompletableFuture<Void> watching = CompletableFuture.completedFuture(null);
-    private volatile CompletableFuture<Void> consuming = CompletableFuture.completedFuture(null);
     private volatile boolean stopping;
 
-    Share(InboxParts parts, ClusterProperties properties, Clients clients) {
+    KafkaPipeline(InboxParts parts, String topic, int partitionCount, KafkaClients clients) {
         this.parts = parts;
-        this.topic = properties.topicOf(parts.adapter());
+        this.topic = topic;
         this.store = parts.storage().partitioned(Inbox.accountOf(parts.adapter()));
-        this.partitions = new Partitions(parts, store);
-        this.broker = new BrokerWatch(parts, properties, clients, partitions);
-        this.consumption = new Consumption(clients, partitions);
+        this.partitions = new PartitionInboxes(parts, store);
+        ValueStore values = parts.storage().values(Inbox.accountOf(parts.adapter()));
+        this.broker = new BrokerMonitor(parts, topic, partitionCount, clients, partitions);
+        this.consumer = new ConsumerLoop(parts, clients, partitions, new StoredOffsets(values), broker::topicId);
     }
 
-    /** The storage comes first, so that one that is refused leaves no topic behind. */
+    /** Opens the storage before Kafka, so that no topic is created for a storage that is refused. */
     @Override
     public CompletableFuture<Void> start() {
-        mayFlow.thenAcceptBoth(
-                broker.prepared,
-                (nothing, records) -> unlessStopping(
-                        () -> consuming = parts.workers().spawn("consumer", () -> consumption.run(records))));
+        mayFlow.thenAcceptBoth(broker.prepared, (nothing, records) -> unlessStopping(() -> consumer.start(records)));
         var firstContact = new CompletableFuture<Void>();
         partitions
                 .start()
@@ -72,14 +72,22 @@ final class Share implements UpdatePipeline {
 
     @Override
     public CompletableFuture<Void> accept(List<? extends IncomingUpdate> updates) {
-        return publish(publisher -> publisher.publish(updates));
+        return publish(writer -> writer.publish(updates));
     }
 
     @Override
     public CompletableFuture<Void> whenOpen() {
         var open = new CompletableFuture<Void>();
-        completeWhenOpen(open);
-        return open;
+        // The checks end at the stop, and the result then stays incomplete.
+        CompletableFuture<Void> checks = new Retry(
+                        parts.clock(), parts.workers().timer())
+                .until(() -> CompletableFuture.completedFuture(stopping || isOpen()), attempt -> OPEN_CHECK_INTERVAL);
+        checks.thenRun(() -> {
+            if (!stopping) {
+                open.complete(null);
+            }
+        });
+        return Futures.cancelling(open, checks);
     }
 
     @Override
@@ -98,7 +106,7 @@ final class Share implements UpdatePipeline {
         return read(() -> Optional.ofNullable(store.failedPayload(id)))
                 .thenCompose(payload -> payload.isEmpty()
                         ? CompletableFuture.completedFuture(false)
-                        : publish(publisher -> publisher.requestReplay(id, payload.get()))
+                        : publish(writer -> writer.requestReplay(id, payload.get()))
                                 .thenApply(nothing -> true));
     }
 
@@ -107,46 +115,41 @@ final class Share implements UpdatePipeline {
         return partitions.status();
     }
 
-    ShareStatus describe() {
+    ClusterStatus describe() {
         Throwable problem = broker.problem();
-        return new ShareStatus(
+        return new ClusterStatus(
                 parts.adapter().name(),
                 topic,
                 broker.nodes(),
-                partitions.atWork(),
-                consumption.lag(),
+                partitions.lockedPartitions(),
+                consumer.lag(),
                 holdsLock(),
-                problem == null ? consumption.problem() : problem);
+                problem == null ? consumer.problem() : problem);
     }
 
     @Override
     public CompletableFuture<Void> drain() {
         stop();
-        Publisher publisher = broker.publisher();
-        CompletableFuture<Void> published = publisher == null || broker.problem() != null
+        TopicWriter writer = broker.writer();
+        CompletableFuture<Void> published = writer == null || broker.problem() != null
                 ? CompletableFuture.completedFuture(null)
-                : publisher.whenSettled();
-        Consumption.Exit exit = broker.nodes() > 1 || broker.problem() != null
-                ? Consumption.Exit.HAND_OVER
-                : Consumption.Exit.AS_LAST_NODE;
-        return published
-                .thenCompose(nothing -> {
-                    consumption.leave(exit);
-                    return consuming;
-                })
-                .thenCompose(nothing -> {
-                    if (exit == Consumption.Exit.AS_LAST_NODE) {
-                        return partitions.drain();
-                    }
-                    // Now, so that a slow handler here does not keep the whole cluster from polling.
-                    partitions.revoke(Partitions.HOME);
-                    return CompletableFuture.completedFuture(null);
-                });
+                : writer.whenSettled();
+        ConsumerLoop.Exit exit = broker.nodes() > 1 || broker.problem() != null
+                ? ConsumerLoop.Exit.HAND_OVER
+                : ConsumerLoop.Exit.AS_LAST_NODE;
+        return published.thenCompose(nothing -> consumer.leave(exit)).thenCompose(nothing -> {
+            if (exit == ConsumerLoop.Exit.AS_LAST_NODE) {
+                return partitions.drain();
+            }
+            // Gives up the account's lock now, so that a slow handler here does not stop all polling.
+            partitions.revoke(PartitionInboxes.HOME);
+            return CompletableFuture.completedFuture(null);
+        });
     }
 
     @Override
     public CompletableFuture<Void> halt() {
-        consumption.leave(Consumption.Exit.HAND_OVER);
+        consumer.leave(ConsumerLoop.Exit.HAND_OVER);
         return partitions.halt();
     }
 
@@ -158,7 +161,7 @@ final class Share implements UpdatePipeline {
     @Override
     public CompletableFuture<Void> close() {
         stop();
-        consumption.leave(Consumption.Exit.HAND_OVER);
+        CompletableFuture<Void> consuming = consumer.leave(ConsumerLoop.Exit.HAND_OVER);
         watching.cancel(true);
         CompletableFuture<Void> closed = partitions.close();
         return Futures.cancelling(Futures.cancelling(CompletableFuture.allOf(closed, consuming), closed), consuming);
@@ -178,23 +181,19 @@ final class Share implements UpdatePipeline {
         return mayFlow.isDone() && !stopping && store.isShared() && broker.problem() == null;
     }
 
-    private void completeWhenOpen(CompletableFuture<Void> open) {
-        if (isAccepting() && partitions.open(Partitions.HOME) != null) {
-            open.complete(null);
-        } else if (!stopping && !open.isDone()) {
-            parts.workers().timer().schedule(() -> completeWhenOpen(open), REOPEN_MILLIS, TimeUnit.MILLISECONDS);
-        }
+    private boolean isOpen() {
+        return isAccepting() && partitions.open(PartitionInboxes.HOME) != null;
     }
 
-    /** Under the lock, so that a drain waits for all that was let in before it. */
-    private synchronized CompletableFuture<Void> publish(Function<Publisher, CompletableFuture<Void>> write) {
+    /** Synchronized with {@link #stop}, so that a drain waits for every write that began before it. */
+    private synchronized CompletableFuture<Void> publish(Function<TopicWriter, CompletableFuture<Void>> write) {
         if (!isAccepting()) {
             return CompletableFuture.failedFuture(new IllegalStateException(
                     "The topic " + topic
                             + " is not open: the bot is stopped or stands by, or Kafka or the storage is unreachable",
                     broker.problem()));
         }
-        return write.apply(requireNonNull(broker.publisher())).whenComplete((nothing, failure) -> {
+        return write.apply(requireNonNull(broker.writer())).whenComplete((nothing, failure) -> {
             if (failure != null && !stopping) {
                 broker.failed(Failures.unwrap(failure));
             }

@@ -1,4 +1,4 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.internal.KeyedExecutor;
@@ -17,14 +17,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * <p>A chat's update is sent only once Kafka has acknowledged the one before it, and not at all if an earlier one of
  * its batch has failed. So a batch that is offered again adds repeats, which the inbox drops, and never changes the order.
  */
-final class Publisher {
+final class TopicWriter {
 
     private final ThreadPoolExecutor sender = Threads.pool(1, Threads.named("publisher"));
     private final KeyedExecutor<String> chats = new KeyedExecutor<>(sender, 1);
     private final Producer<byte[], byte[]> producer;
-    private final Records records;
+    private final RecordCodec records;
 
-    Publisher(Producer<byte[], byte[]> producer, Records records) {
+    TopicWriter(Producer<byte[], byte[]> producer, RecordCodec records) {
         this.producer = producer;
         this.records = records;
     }
@@ -33,7 +33,7 @@ final class Publisher {
     CompletableFuture<Void> publish(List<? extends IncomingUpdate> updates) {
         var batch = new CompletableFuture<Void>();
         CompletableFuture<?>[] sent = updates.stream()
-                .map(update -> queue(Records.keyOf(update), records.of(update), batch))
+                .map(update -> queue(RecordCodec.keyOf(update), records.of(update), batch))
                 .toArray(CompletableFuture[]::new);
         CompletableFuture.allOf(sent).thenRun(() -> batch.complete(null));
         return batch;

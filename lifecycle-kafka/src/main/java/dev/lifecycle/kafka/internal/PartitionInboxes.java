@@ -1,7 +1,8 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.internal.DeliveryLimits;
@@ -26,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The inboxes that a node runs for one account: the home inbox, whose lock decides who polls, and one for each of its
- * partitions. Kafka says who should have a partition, and the inbox's lock says when: once the last owner has finished
- * what it had started. Thread-safe.
+ * partitions. Kafka assigns a partition to a node, but its inbox starts only when it gets the lock, which the previous
+ * owner keeps until its running handlers have ended. Thread-safe.
  */
-final class Partitions {
+final class PartitionInboxes {
 
     /** What stands for the home inbox among the partitions' numbers. */
     static final int HOME = -1;
 
     /** With less, one stuck chat could take all the memory of its partition. */
-    private static final int LEAST_QUEUE_CAPACITY = 8;
+    private static final int MIN_QUEUE_CAPACITY = 8;
 
     private static final List<InboxStatus.State> WORST_FIRST = List.of(
             InboxStatus.State.UNREACHABLE,
@@ -44,17 +45,28 @@ final class Partitions {
             InboxStatus.State.STANDING_BY,
             InboxStatus.State.CLOSED);
 
+    @GuardedBy("this")
     private final Map<Integer, Supplier<Inbox>> assigned = new HashMap<>();
+
     private final Map<Integer, Inbox> inboxes = new ConcurrentHashMap<>();
     private final Set<Inbox> unclosed = ConcurrentHashMap.newKeySet();
+
+    @GuardedBy("this")
     private final Map<Outcome, Long> outcomesOfClosed = new EnumMap<>(Outcome.class);
+
     private final InboxParts parts;
     private final PartitionedStore store;
+
+    @GuardedBy("this")
     private boolean flowing;
-    private boolean standingBack;
+
+    @GuardedBy("this")
+    private boolean suspended;
+
+    @GuardedBy("this")
     private boolean halted;
 
-    Partitions(InboxParts parts, PartitionedStore store) {
+    PartitionInboxes(InboxParts parts, PartitionedStore store) {
         this.parts = parts;
         this.store = store;
         assigned.put(HOME, () -> new Inbox(parts, parts.adapter().name(), store.home(), parts.limits()));
@@ -70,11 +82,11 @@ final class Partitions {
         inboxes.values().forEach(Inbox::flow);
     }
 
-    /** Each gets an equal part of the node's memory, so that the bound holds even if this node gets them all. */
+    /** Each partition gets an equal part of the queue capacity, so the bound holds even if this node gets them all. */
     synchronized void assign(int number, int partitions) {
         DeliveryLimits node = parts.limits();
         var limits = new DeliveryLimits(
-                Math.max(LEAST_QUEUE_CAPACITY, node.queueCapacity() / partitions),
+                Math.max(MIN_QUEUE_CAPACITY, node.queueCapacity() / partitions),
                 node.inboxCapacity(),
                 node.handlerTimeout());
         String name = parts.adapter().name() + " partition " + number;
@@ -91,21 +103,21 @@ final class Partitions {
         assigned.keySet().stream().filter(number -> number != HOME).toList().forEach(this::revoke);
     }
 
-    /** Gives up every lock until {@link #comeBack}, so that other nodes can have them. */
-    synchronized void standBack() {
-        standingBack = true;
+    /** Gives up every lock until {@link #resume}, so that other nodes can have them. */
+    synchronized void suspend() {
+        suspended = true;
         List.copyOf(inboxes.keySet()).forEach(this::handOver);
     }
 
-    synchronized void comeBack() {
-        if (standingBack) {
-            standingBack = false;
+    synchronized void resume() {
+        if (suspended) {
+            suspended = false;
             assigned.keySet().forEach(this::begin);
         }
     }
 
-    private CompletableFuture<Void> begin(int number) {
-        if (halted || standingBack || inboxes.containsKey(number)) {
+    private synchronized CompletableFuture<Void> begin(int number) {
+        if (halted || suspended || inboxes.containsKey(number)) {
             return CompletableFuture.completedFuture(null);
         }
         Inbox inbox = requireNonNull(assigned.get(number)).get();
@@ -150,7 +162,7 @@ final class Partitions {
         return inbox != null && inbox.isOpen() ? inbox : null;
     }
 
-    List<Integer> atWork() {
+    List<Integer> lockedPartitions() {
         return inboxes.entrySet().stream()
                 .filter(entry -> entry.getKey() != HOME && entry.getValue().holdsLock())
                 .map(Map.Entry::getKey)

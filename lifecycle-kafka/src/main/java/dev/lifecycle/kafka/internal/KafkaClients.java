@@ -1,5 +1,7 @@
-package dev.lifecycle.spring.cluster;
+package dev.lifecycle.kafka.internal;
 
+import dev.lifecycle.SetupException;
+import dev.lifecycle.kafka.ClusterOptions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,30 +18,40 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Makes Kafka's clients from the application's settings. What the delivery promises rest on is overridden, and what
- * merely suits a bot is a default.
+ * Makes Kafka's clients from the application's properties. Those that the delivery promises depend on are overridden.
+ * Those that only suit a bot better than Kafka's defaults are set where the application has not set them.
  */
-final class Clients {
+final class KafkaClients {
 
     /** Room for the largest update that a webhook takes. */
-    static final int LARGEST_RECORD = 2 << 20;
+    static final int MAX_RECORD_BYTES = 2 << 20;
 
     /** How long a call on the broker may take before the broker counts as unreachable. */
-    static final Duration PATIENCE = Duration.ofSeconds(5);
+    static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
     private final Map<String, Object> admin;
     private final Map<String, Object> producer;
     private final Map<String, Object> consumer;
 
-    Clients(Map<String, Object> admin, Map<String, Object> producer, Map<String, Object> consumer) {
-        this.admin = admin;
-        this.producer = producer;
-        this.consumer = consumer;
+    KafkaClients(ClusterOptions options) {
+        this.admin = requireBroker(options.adminProperties());
+        this.producer = requireBroker(options.producerProperties());
+        this.consumer = requireBroker(options.consumerProperties());
+    }
+
+    private static Map<String, Object> requireBroker(Map<String, Object> settings) {
+        Object servers = settings.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG);
+        if (servers == null || servers.toString().isBlank()) {
+            throw new SetupException(
+                    "The cluster has no Kafka broker.",
+                    "Name one with ClusterOptions.bootstrapServers, or in spring.kafka.bootstrap-servers.");
+        }
+        return settings;
     }
 
     Admin admin() {
         Map<String, Object> settings = copyOf(admin);
-        settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
+        settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) CALL_TIMEOUT.toMillis());
         settings.putIfAbsent(
                 AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
                 settings.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
@@ -51,8 +63,8 @@ final class Clients {
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
         settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
         settings.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 0);
-        settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, PATIENCE.toMillis());
-        settings.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_RECORD);
+        settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, CALL_TIMEOUT.toMillis());
+        settings.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);
         return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
@@ -62,7 +74,7 @@ final class Clients {
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-        // The newer protocol leaves these to the broker, and refuses them here.
+        // With group.protocol=consumer the broker decides these, and the client throws if they are set.
         if (!"consumer".equalsIgnoreCase(String.valueOf(settings.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG)))) {
             settings.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
             settings.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);

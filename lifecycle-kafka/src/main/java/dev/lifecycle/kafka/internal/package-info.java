@@ -1,0 +1,5 @@
+/** The cluster's engine. Not for applications. */
+@NullMarked
+package dev.lifecycle.kafka.internal;
+
+import org.jspecify.annotations.NullMarked;
