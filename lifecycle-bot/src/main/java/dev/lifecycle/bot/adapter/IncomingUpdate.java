@@ -73,12 +73,33 @@ public interface IncomingUpdate {
         return false;
     }
 
+    /** The topic of its chat that it is in. Each topic has scenes of its own. */
+    default @Nullable String topicId() {
+        return null;
+    }
+
     /**
-     * The chat's id from now on, if this is a notice that the id has changed. Such a notice reaches no scene. One in the
-     * old chat takes along the session of that chat, and that of its sender there.
+     * Set if the chat is not the bot's own but one that it serves for a business account. Such a chat has nothing to do with
+     * the bot's own chat of the same id, and has scenes of its own.
      */
+    default @Nullable String businessConnectionId() {
+        return null;
+    }
+
+    /** Whether it is a message in which the platform reports something, such as a new member. No step takes it as an answer. */
+    default boolean isServiceMessage() {
+        return false;
+    }
+
+    /** The chat's id from now on, if this is a notice that the id has changed. The chat's sessions go on there. */
     default @Nullable String migratedTo() {
         return null;
+    }
+
+    /** The chat's id until now, if this is such a notice. By default the notice is taken to be in the old chat. */
+    default @Nullable String migratedFrom() {
+        Chat chat = chat();
+        return chat == null || migratedTo() == null ? null : chat.id();
     }
 
     /** What the inbox stores, and {@link Adapter#decode} reads again after a restart. */

@@ -42,7 +42,7 @@ public final class Move {
         return new Move(Kind.ENTER, scene, step, state, null);
     }
 
-    /** Goes to another step of the current scene. */
+    /** Goes to a step of the current scene, which may be the same one. The buttons that were shown before stop working. */
     public static Move next(String step) {
         return new Move(Kind.NEXT, "", step, null, null);
     }
@@ -52,7 +52,7 @@ public final class Move {
         return new Move(Kind.NEXT, "", step, state, null);
     }
 
-    /** Stays at the step. */
+    /** Stays at the step, whose buttons keep working. */
     public static Move stay() {
         return new Move(Kind.STAY, "", "", null, null);
     }

@@ -6,10 +6,12 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,7 @@ public final class Delivery {
     volatile List<SessionChange> sessionChanges = List.of();
     volatile List<StoredEntry> restOfAlbum = List.of();
     private volatile List<StoredEntry> collected = List.of();
+    private volatile @Nullable Function<String, @Nullable SessionChange> onFailure;
     boolean namedAsSlow;
 
     Delivery(StoredEntry row, IncomingUpdate update, boolean urgent, int generation, Lanes lanes) {
@@ -156,6 +159,22 @@ public final class Delivery {
     /** Has the changes committed in the transaction that finishes this update. */
     public void finishWith(List<SessionChange> changes) {
         sessionChanges = changes;
+    }
+
+    /** Sets what is committed for each update id if this delivery ends among the failed. The function must not block. */
+    public void onFailureStore(Function<String, @Nullable SessionChange> change) {
+        onFailure = change;
+    }
+
+    void failed(Throwable cause) {
+        failure = cause;
+        var change = onFailure;
+        if (change != null) {
+            sessionChanges = Stream.concat(
+                            sessionChanges.stream(),
+                            rows().stream().map(StoredEntry::id).map(change).filter(Objects::nonNull))
+                    .toList();
+        }
     }
 
     /** Runs a short action once the update is finished. */

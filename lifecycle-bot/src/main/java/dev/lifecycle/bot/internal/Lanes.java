@@ -207,7 +207,7 @@ final class Lanes {
         }
         if (failure != null) {
             log.error("Could not handle {}; it is kept among the failed updates", delivery, failure);
-            delivery.failure = failure;
+            delivery.failed(failure);
         }
         count(outcome, 1 + delivery.restOfAlbum.size());
         uncommitted.add(delivery);

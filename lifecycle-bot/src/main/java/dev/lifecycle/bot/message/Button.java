@@ -50,6 +50,9 @@ public sealed interface Button {
         if (argument instanceof Number number) {
             return new BigDecimal(number.toString()).toPlainString();
         }
+        if (argument instanceof Duration duration && duration.isNegative()) {
+            throw new IllegalArgumentException("A button cannot carry the negative duration " + duration);
+        }
         if (argument instanceof CharSequence
                 || argument instanceof Boolean
                 || argument instanceof Duration

@@ -3,39 +3,30 @@ package dev.lifecycle.bot.message;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lifecycle.bot.internal.StoredJson;
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link ButtonPayload} is written into a button. */
+/**
+ * How a {@link ButtonPayload} is written into a button.
+ * One with a step token has a denser form of its own, which is the same for every type.
+ */
 public enum PayloadType {
 
     /** Unpadded URL-safe Base64 of the name and the arguments, each as a length byte and its UTF-8. */
     BASE64 {
         @Override
         String write(List<String> fields) {
-            var bytes = new ByteArrayOutputStream();
-            for (String field : fields) {
-                byte[] utf8 = field.getBytes(StandardCharsets.UTF_8);
-                bytes.write(utf8.length);
-                bytes.writeBytes(utf8);
-            }
-            return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.toByteArray());
+            return Base64.getUrlEncoder().withoutPadding().encodeToString(PackedFields.pack(fields));
         }
 
         @Override
         List<String> read(String data) {
-            List<String> fields = new ArrayList<>();
             try {
-                byte[] bytes = Base64.getUrlDecoder().decode(data);
-                for (int at = 0; at < bytes.length; at += 1 + bytes[at]) {
-                    fields.add(new String(bytes, at + 1, bytes[at], StandardCharsets.UTF_8));
-                }
-                return fields;
-            } catch (IllegalArgumentException | IndexOutOfBoundsException notThisForm) {
+                return PackedFields.unpack(Base64.getUrlDecoder().decode(data), 0);
+            } catch (IllegalArgumentException notThisForm) {
                 return List.of();
             }
         }
@@ -83,11 +74,12 @@ public enum PayloadType {
                     "The payload of button '%s' takes %d bytes as %s, and %d fit. Pass an id, and keep the rest in a store."
                             .formatted(payload.name(), bytes, this, MAX_BYTES));
         }
-        return data;
+        return payload.stepToken() == 0 ? data : StepPayloads.write(payload);
     }
 
     /** Reads a payload of this type; null for any other data. */
     public @Nullable ButtonPayload decode(String data) {
-        return ButtonPayload.ofFields(read(data));
+        ButtonPayload ofStep = StepPayloads.read(data);
+        return ofStep == null ? ButtonPayload.ofFields(read(data), 0) : ofStep;
     }
 }

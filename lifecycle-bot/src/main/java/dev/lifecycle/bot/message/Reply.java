@@ -2,6 +2,7 @@ package dev.lifecycle.bot.message;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,15 @@ public final class Reply {
             rows.add(List.copyOf(buttons.subList(from, Math.min(buttons.size(), from + perRow))));
         }
         return new Reply(text, List.copyOf(rows), media, replacing);
+    }
+
+    /** Puts in place of each button what the function gives for it. */
+    public Reply mapButtons(UnaryOperator<Button> change) {
+        return new Reply(
+                text,
+                keyboard.stream().map(row -> row.stream().map(change).toList()).toList(),
+                media,
+                replacing);
     }
 
     /** Adds a file, whose caption the text becomes. */

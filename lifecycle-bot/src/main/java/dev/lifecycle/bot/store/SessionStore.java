@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps scene sessions somewhere else than in the bot's storage. Thread-safe. A change is saved when its handler has
  * ended and before its update is finished, so after a crash that update may run again in the next step.
  *
- * <p>Throw {@link StorageException} for an outage, and the update waits for its end.
+ * <p>Throw {@link StorageException} for an outage, and the update waits for its end. When a chat's id changes, the bot keeps
+ * the former id here too, as a session whose scene is empty.
  */
 public interface SessionStore {
 

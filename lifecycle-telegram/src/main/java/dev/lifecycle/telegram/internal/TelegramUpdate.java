@@ -26,6 +26,39 @@ public final class TelegramUpdate implements IncomingUpdate {
         static final Place MAIN = new Place(0, 0, null);
     }
 
+    /**
+     * The fields of a message that a user can answer with. Telegram has no flag for a service message, and adds new kinds of
+     * those far more often than new content. The last few are what the buttons of a reply keyboard send.
+     */
+    private static final List<String> CONTENT = List.of(
+            "photo",
+            "live_photo",
+            "video",
+            "video_note",
+            "animation",
+            "audio",
+            "voice",
+            "document",
+            "sticker",
+            "story",
+            "paid_media",
+            "rich_message",
+            "checklist",
+            "contact",
+            "dice",
+            "game",
+            "poll",
+            "venue",
+            "location",
+            "invoice",
+            "giveaway",
+            "media_group_id",
+            "passport_data",
+            "users_shared",
+            "user_shared",
+            "chat_shared",
+            "web_app_data");
+
     final Place place;
 
     /** Of a button's press: its id, and the id of its message or 0. */
@@ -42,6 +75,8 @@ public final class TelegramUpdate implements IncomingUpdate {
     private final @Nullable String buttonData;
     private final @Nullable String albumId;
     private final @Nullable String migratedTo;
+    private final @Nullable String migratedFrom;
+    private final boolean service;
     private final boolean payment;
     private final boolean refund;
     private volatile @Nullable Update parsed;
@@ -62,6 +97,9 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.buttonData = press ? body.path("data").textValue() : null;
         this.albumId = body.path("media_group_id").textValue();
         this.migratedTo = text == null ? supergroupIn(body) : null;
+        this.migratedFrom = migratedTo == null ? null : groupIn(body);
+        this.service =
+                text == null && body.has("message_id") && CONTENT.stream().noneMatch(body::has);
         this.refund = body.has("refunded_payment");
         this.payment = refund || body.has("successful_payment");
     }
@@ -102,6 +140,12 @@ public final class TelegramUpdate implements IncomingUpdate {
     private static @Nullable String supergroupIn(JsonNode body) {
         JsonNode id = body.has("migrate_from_chat_id") ? body.path("chat").path("id") : body.path("migrate_to_chat_id");
         return id.isIntegralNumber() ? id.asText() : null;
+    }
+
+    private static String groupIn(JsonNode body) {
+        return body.has("migrate_from_chat_id")
+                ? body.path("migrate_from_chat_id").asText()
+                : body.path("chat").path("id").asText();
     }
 
     private static Place place(JsonNode message) {
@@ -170,6 +214,27 @@ public final class TelegramUpdate implements IncomingUpdate {
     @Override
     public @Nullable String migratedTo() {
         return migratedTo;
+    }
+
+    @Override
+    public @Nullable String migratedFrom() {
+        return migratedFrom;
+    }
+
+    @Override
+    public @Nullable String topicId() {
+        long topic = place.directMessagesTopic() == 0 ? place.topic() : place.directMessagesTopic();
+        return topic == 0 ? null : Long.toString(topic);
+    }
+
+    @Override
+    public @Nullable String businessConnectionId() {
+        return place.businessConnection();
+    }
+
+    @Override
+    public boolean isServiceMessage() {
+        return service;
     }
 
     @Override

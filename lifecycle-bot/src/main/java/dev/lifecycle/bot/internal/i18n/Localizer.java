@@ -3,6 +3,7 @@ package dev.lifecycle.bot.internal.i18n;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
+import dev.lifecycle.bot.internal.BotDefaults;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -20,7 +21,7 @@ public final class Localizer implements Translator {
     private static final Set<String> COUNTRIES = Set.of(Locale.getISOCountries());
 
     private volatile Translations translations = Translations.NONE;
-    private volatile Locale defaultLocale = Locale.ENGLISH;
+    private volatile Locale defaultLocale = Locale.forLanguageTag(BotDefaults.LANGUAGE);
     private volatile Set<String> languagesOfUntranslatedTexts = Set.of("en");
 
     /** The two-letter codes of all languages. */

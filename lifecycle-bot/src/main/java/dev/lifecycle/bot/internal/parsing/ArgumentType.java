@@ -112,7 +112,8 @@ public record ArgumentType(String kind, String choices, Function<String, @Nullab
     private static @Nullable Duration duration(String word) {
         String lower = word.toLowerCase(Locale.ROOT);
         if (lower.startsWith("p")) {
-            return Duration.parse(word);
+            // ISO 8601 as Java reads it allows a sign on each part.
+            return word.contains("-") ? null : Duration.parse(word);
         }
         Duration sum = Duration.ZERO;
         int end = 0;

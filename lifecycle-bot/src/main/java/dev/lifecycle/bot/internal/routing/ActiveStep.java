@@ -7,4 +7,5 @@ public record ActiveStep(
         String key,
         SceneRegistry.Entry entry,
         RegisteredHandler step,
-        @Nullable Object state) {}
+        @Nullable Object state,
+        Visit visit) {}

@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -133,14 +131,11 @@ public final class Router {
     }
 
     /** The handlers that may take the update, in the order in which they are offered it. */
-    public List<HandlerMatch> route(
-            IncomingUpdate update, Set<String> usernames, Supplier<@Nullable ActiveStep> session) {
+    public List<HandlerMatch> route(IncomingUpdate update, Set<String> usernames, StepFinder steps) {
         List<HandlerMatch> targets = new ArrayList<>(2);
         HandlerMatch named = named(update, usernames);
         HandlerMatch step =
-                scenes.isEmpty() || (named != null && named.trigger().immediate())
-                        ? null
-                        : step(update, named, session);
+                scenes.isEmpty() || (named != null && named.trigger().immediate()) ? null : step(update, named, steps);
         if (step != null) {
             targets.add(step);
         }
@@ -195,26 +190,35 @@ public final class Router {
         return settings.strictPayloads() ? null : new ButtonPayload(fields.get(0), fields.subList(1, fields.size()));
     }
 
-    private @Nullable HandlerMatch step(
-            IncomingUpdate update, @Nullable HandlerMatch named, Supplier<@Nullable ActiveStep> session) {
-        if (!IncomingUpdate.MESSAGE.equals(update.type())) {
+    private @Nullable HandlerMatch step(IncomingUpdate update, @Nullable HandlerMatch named, StepFinder steps) {
+        if (!isNewMessage(update)) {
             ButtonPayload payload = payloadOf(update);
-            ActiveStep current = payload == null ? null : session.get();
-            return payload != null
-                            && current != null
-                            && current.step().trigger().buttons().contains(payload.name())
-                    ? pressed(current.step(), payload)
-                    : null;
+            if (payload == null) {
+                return null;
+            }
+            ActiveStep active = steps.claim(at -> at.step().trigger().buttons().contains(payload.name())
+                    && at.visit().accepts(payload));
+            return active == null ? null : pressed(active.step(), payload);
         }
         String text = Objects.requireNonNullElse(update.text(), "");
         boolean command = named != null || prefixes.stream().anyMatch(prefix -> CommandLine.looksLikeOne(text, prefix));
-        ActiveStep current = command && !commandsMayBeClaimed ? null : session.get();
-        if (current == null) {
+        if (command && !commandsMayBeClaimed) {
             return null;
         }
-        Scene.Definition scene = current.entry().scene();
-        boolean passesBy = (command && !scene.claimsCommands()) || (update.isPayment() && !scene.claimsPayments());
-        return passesBy ? null : new HandlerMatch(current.step(), text, null, null);
+        ActiveStep active = steps.claim(at -> takes(at.entry().scene(), update, command));
+        return active == null ? null : new HandlerMatch(active.step(), text, null, null);
+    }
+
+    private static boolean isNewMessage(IncomingUpdate update) {
+        return IncomingUpdate.MESSAGE.equals(update.type())
+                || (update.businessConnectionId() != null && IncomingUpdate.MESSAGE.equals(update.eventType()));
+    }
+
+    private static boolean takes(Scene.Definition scene, IncomingUpdate message, boolean command) {
+        if (message.isPayment()) {
+            return scene.claimsPayments();
+        }
+        return command ? scene.claimsCommands() : !message.isServiceMessage() && message.migratedTo() == null;
     }
 
     private void addMessageHandlers(IncomingUpdate update, List<HandlerMatch> targets) {
@@ -237,13 +241,9 @@ public final class Router {
         if (text == null || trigger.pattern() == null) {
             return new HandlerMatch(route, Objects.requireNonNullElse(text, ""), null, null);
         }
-        Matcher found = trigger.pattern().matcher(text);
-        if (!found.find()) {
+        List<@Nullable String> groups = PatternSearch.groups(trigger.pattern(), text, route.label());
+        if (groups == null) {
             return null;
-        }
-        List<@Nullable String> groups = new ArrayList<>();
-        for (int group = 1; group <= found.groupCount(); group++) {
-            groups.add(found.group(group));
         }
         return new HandlerMatch(route, text, groups.isEmpty() ? null : groups, null);
     }

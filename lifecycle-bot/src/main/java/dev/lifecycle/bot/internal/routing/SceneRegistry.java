@@ -4,9 +4,13 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +22,7 @@ public final class SceneRegistry {
     public record Entry(Scene.Definition scene, PluginSlot slot, Map<String, RegisteredHandler> steps) {}
 
     private final Map<String, Entry> byName = new HashMap<>();
+    private final Set<String> buttons = new HashSet<>();
 
     SceneRegistry(List<PluginSlot> slots) {
         for (PluginSlot slot : slots) {
@@ -26,6 +31,7 @@ public final class SceneRegistry {
                 refuseTwice(byName.put(scene.name(), entry), "The scene '" + scene.name() + "'");
                 for (Plugin.Binding step : scene.steps()) {
                     String name = step.trigger().name();
+                    buttons.addAll(step.trigger().buttons());
                     refuseTwice(
                             entry.steps().put(name, RegisteredHandler.of(step, slot)),
                             "The step '" + name + "' of scene " + scene.name());
@@ -55,5 +61,18 @@ public final class SceneRegistry {
 
     public Stream<RegisteredHandler> steps() {
         return byName.values().stream().flatMap(entry -> entry.steps().values().stream());
+    }
+
+    /** Whether any step takes the presses of buttons with that name. */
+    public boolean takesButton(String name) {
+        return buttons.contains(name);
+    }
+
+    /** The longest time for which any session lasts after its last step. */
+    public Duration longestLifetime() {
+        return byName.values().stream()
+                .map(entry -> entry.scene().lifetime())
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
     }
 }

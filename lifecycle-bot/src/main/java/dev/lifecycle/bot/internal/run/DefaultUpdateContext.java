@@ -46,7 +46,8 @@ final class DefaultUpdateContext implements UpdateContext {
                 account.router().scenes(),
                 account.sessions(),
                 account.settings().scopePriority(),
-                delivery);
+                delivery,
+                account.bus().clock());
     }
 
     @Override
@@ -149,7 +150,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public CompletableFuture<SentMessage> reply(Reply message) {
-        return account.outbox().forUser(replies.send(message));
+        return account.outbox().forUser(replies.send(session.withStepTokens(message)));
     }
 
     @Override

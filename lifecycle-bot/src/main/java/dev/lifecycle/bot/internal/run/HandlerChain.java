@@ -123,6 +123,9 @@ final class HandlerChain {
                     }
                     offerToNext = true;
                 }));
+        if (offerToNext && trigger.kind() == Trigger.Kind.STEP) {
+            context.session.passedOn();
+        }
         return offerToNext;
     }
 
@@ -237,7 +240,7 @@ final class HandlerChain {
         }
         if (reply != null) {
             context.replies.finishDrafts();
-            context.replies.sendResult(reply);
+            context.replies.sendResult(context.session.withStepTokens(reply));
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
+import dev.lifecycle.bot.internal.scenes.ReplayRefusedException;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.Failures;
@@ -71,7 +72,7 @@ final class UpdateRun {
         CompletableFuture<?> wait;
         try {
             List<HandlerMatch> targets =
-                    account.router().route(update, account.adapter().usernames(), context.session::current);
+                    account.router().route(update, account.adapter().usernames(), context.session::claim);
             wait = waitForSessionOrAlbum(targets);
             if (wait == null) {
                 wait = enterPlugins(targets);
@@ -213,7 +214,7 @@ final class UpdateRun {
             outage = thrown;
         } else {
             failure = interruption == Interruption.TIMED_OUT ? Delivery.timeout(thrown) : thrown;
-            if (isTalkingToBot()) {
+            if (isTalkingToBot() && !(thrown instanceof ReplayRefusedException)) {
                 replies.tell(context.translate("lifecycle.error"));
             }
         }

@@ -59,4 +59,10 @@ public final class Sessions {
             custom.save(account + " " + change.key(), change.session());
         }
     }
+
+    /** Reads what is kept in the bot's storage even where the application has a store of its own. */
+    @Nullable
+    Session findInBotStorage(String key) {
+        return guard.call(() -> values.sessions(List.of(key))).get(key);
+    }
 }

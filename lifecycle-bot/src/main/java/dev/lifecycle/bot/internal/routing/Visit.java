@@ -1,0 +1,45 @@
+package dev.lifecycle.bot.internal.routing;
+
+import dev.lifecycle.bot.message.ButtonPayload;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One stay of a session at a step. It begins with {@code Move.enter} or {@code Move.next}, and lasts through any number of
+ * {@code Move.stay}. Buttons and failed updates belong to a visit, so they cannot answer a later question.
+ *
+ * @param tokens the step tokens of its buttons, of which the first identifies it
+ * @param needsToken whether it refuses a press with no token, as that may be the second tap of the one that began it
+ */
+public record Visit(List<Integer> tokens, boolean needsToken) {
+
+    /** That of a session which was stored before sessions had visits. */
+    public static final Visit UNKNOWN = new Visit(List.of(0), false);
+
+    private static final int MOST_TOKENS = 64;
+
+    /** Takes a copy of the tokens. */
+    public Visit {
+        tokens = List.copyOf(tokens);
+    }
+
+    /** The token of the update that began it. */
+    public int id() {
+        return tokens.get(0);
+    }
+
+    /** This visit with one more token. Past the limit, the oldest but for the id is forgotten. */
+    public Visit with(int token) {
+        List<Integer> more = new ArrayList<>(tokens);
+        more.add(token);
+        if (more.size() > MOST_TOKENS) {
+            more.remove(1);
+        }
+        return new Visit(more, needsToken);
+    }
+
+    /** A button that was made by hand or sent by a {@code Messenger} has no token, and counts for any visit. */
+    boolean accepts(ButtonPayload pressed) {
+        return pressed.stepToken() == 0 ? !needsToken : tokens.contains(pressed.stepToken());
+    }
+}
