@@ -2,9 +2,13 @@ package dev.lifecycle.storage;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.store.Storage;
-import java.nio.file.Files;
+import dev.lifecycle.database.DatabaseOptions;
+import dev.lifecycle.database.internal.AutomaticDatabase;
+import dev.lifecycle.database.internal.PostgresDatabase;
+import dev.lifecycle.database.internal.SqliteDatabase;
+import dev.lifecycle.storage.internal.JdbcStorage;
+import dev.lifecycle.storage.internal.MemoryStorage;
 import java.nio.file.Path;
-import java.sql.Connection;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +22,7 @@ public final class Storages {
      * {@code org.xerial:sqlite-jdbc}, and a local file system.
      */
     public static Storage sqlite(Path directory) {
-        return new JdbcStorage(new SqliteDatabase(directory));
+        return new JdbcStorage(new SqliteDatabase(directory, new DatabaseOptions()));
     }
 
     /**
@@ -27,26 +31,22 @@ public final class Storages {
      *
      * @param beforeUsingFile may refuse the file with a {@link SetupException}
      */
-    public static Storage automatic(Path directory, @Nullable DataSource dataSource, Runnable beforeUsingFile) {
-        return new JdbcStorage(new LateDatabase(() -> {
-            if (dataSource != null && !Files.exists(directory.resolve(SqliteDatabase.FILE_NAME))) {
-                try (Connection connection = dataSource.getConnection()) {
-                    if (PostgresDatabase.isPostgres(connection)) {
-                        return new PostgresDatabase(dataSource);
-                    }
-                }
-            }
-            beforeUsingFile.run();
-            return new SqliteDatabase(directory);
-        }));
+    public static Storage automatic(
+            Path directory, @Nullable DataSource dataSource, DatabaseOptions options, Runnable beforeUsingFile) {
+        return new JdbcStorage(new AutomaticDatabase(directory, dataSource, options, beforeUsingFile));
+    }
+
+    /** As {@link #postgres(DataSource, DatabaseOptions)}, with the tables created and migrated as needed. */
+    public static Storage postgres(DataSource dataSource) {
+        return postgres(dataSource, new DatabaseOptions());
     }
 
     /**
-     * Tables named {@code lifecycle_*} in a PostgreSQL database, created if need be. Each account keeps one connection
-     * while its bot runs, and that must be a real session: a pooler in transaction mode cannot hold its lock.
+     * Tables named {@code lifecycle_*} in a PostgreSQL database. The storage keeps at most two connections until it is
+     * closed. They must be real sessions: a pooler in transaction mode cannot hold their locks.
      */
-    public static Storage postgres(DataSource dataSource) {
-        return new JdbcStorage(new PostgresDatabase(dataSource));
+    public static Storage postgres(DataSource dataSource, DatabaseOptions options) {
+        return new JdbcStorage(new PostgresDatabase(dataSource, options));
     }
 
     /** The heap, for tests and stateless bots. An update is confirmed to its platform only once it is finished. */

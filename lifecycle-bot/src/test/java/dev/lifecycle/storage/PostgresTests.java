@@ -4,44 +4,49 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.database.DatabaseOptions;
 import dev.lifecycle.database.StorageException;
+import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.queue.spi.LockLostException;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresTests {
 
     private static final QueueChanges ONE_UPDATE = new QueueChanges(
             List.of(new StoredEntry(0, "1", "a", new byte[1], 0, 1)), Map.of(), Map.of(), Map.of(), List.of());
 
-    private final DataSource dataSource = Postgres.dataSource(Postgres.shared().newDatabase());
+    private final String url = Postgres.shared().newDatabase();
+    private final DataSource dataSource = Postgres.dataSource(url);
+
+    @AutoClose
     private final Storage storage = Storages.postgres(dataSource);
 
-    private void execute(String sql) throws SQLException {
-        try (Connection connection = dataSource.getConnection()) {
-            Sql.execute(connection, sql);
-        }
+    private void execute(String sql) {
+        Jdbc.execute(url, sql);
     }
 
-    private void cutOtherConnections() throws SQLException {
+    private void cutOtherConnections() {
         execute("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity"
                 + " WHERE datname = current_database() AND pid <> pg_backend_pid()");
     }
 
     @Test
-    void aHolderThatReconnectsGoesOnUnlessAnotherCameInBetween() throws SQLException {
+    void aHolderThatReconnectsGoesOnUnlessAnotherCameInBetween() {
         try (QueueStore inbox = storage.inbox("test:1")) {
             inbox.tryLock();
             cutOtherConnections();
@@ -64,8 +69,9 @@ class PostgresTests {
         List<CompletableFuture<Boolean>> starts = IntStream.range(0, 4)
                 .mapToObj(i -> CompletableFuture.supplyAsync(
                         () -> {
-                            try (QueueStore inbox =
-                                    Storages.postgres(dataSource).inbox("test:" + i)) {
+                            try (Storage process =
+                                            Storages.postgres(dataSource, new DatabaseOptions().schema("My bot"));
+                                    QueueStore inbox = process.inbox("test:" + i)) {
                                 return inbox.tryLock();
                             }
                         },
@@ -73,10 +79,14 @@ class PostgresTests {
                 .toList();
 
         assertThat(starts).allMatch(CompletableFuture::join);
+        assertThat(Jdbc.number(url, "SELECT count(*) FROM \"My bot\".lifecycle_account"))
+                .isEqualTo(4);
+        assertThat(Jdbc.number(url, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'"))
+                .isZero();
     }
 
     @Test
-    void aBurstAfterAQuietTimeIsReadAndDeletedWithoutScanningTheInbox() throws SQLException {
+    void aBurstAfterAQuietTimeIsReadAndDeletedWithoutScanningTheInbox() {
         int quiet = 20;
         int burst = 5000;
         try (QueueStore inbox = storage.inbox("test:1")) {
@@ -91,13 +101,13 @@ class PostgresTests {
             finishFirst(inbox);
         }
 
-        try (Connection connection = dataSource.getConnection()) {
-            String statistics = " FROM pg_stat_user_tables WHERE relname = 'lifecycle_inbox'";
-            Waits.until(() -> Sql.number(connection, "SELECT n_tup_del" + statistics) == quiet + 1);
-            assertThat(Sql.number(connection, "SELECT seq_tup_read + idx_tup_fetch" + statistics))
-                    .as("rows visited")
-                    .isLessThan(burst);
-        }
+        // A session reports its statistics when it ends.
+        storage.close();
+        String statistics = " FROM pg_stat_user_tables WHERE relname = 'lifecycle_inbox'";
+        Waits.until(() -> Jdbc.number(url, "SELECT n_tup_del" + statistics) == quiet + 1);
+        assertThat(Jdbc.number(url, "SELECT seq_tup_read + idx_tup_fetch" + statistics))
+                .as("rows visited")
+                .isLessThan(burst);
     }
 
     private static QueueChanges arrivals(int firstId, int count) {
@@ -117,7 +127,7 @@ class PostgresTests {
     }
 
     @Test
-    void aNewerSchemaIsRefused() throws SQLException {
+    void aNewerSchemaIsRefused() {
         execute("CREATE TABLE lifecycle_schema AS SELECT 99 AS version");
 
         try (QueueStore inbox = storage.inbox("test:1")) {
@@ -125,6 +135,94 @@ class PostgresTests {
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("version 99");
             assertThatThrownBy(inbox::tryLock).isInstanceOf(SetupException.class);
+        }
+    }
+
+    @Test
+    void aLoginThatCanNeverWorkIsRefusedWithItsCause() {
+        for (String wrong : List.of(url.replace("user=test", "user=missing"), url.replace("?", "missing?"))) {
+            try (Storage refused = Storages.postgres(Postgres.dataSource(wrong));
+                    QueueStore inbox = refused.inbox("test:1")) {
+                assertThatThrownBy(inbox::tryLock)
+                        .isInstanceOf(SetupException.class)
+                        .hasMessageContaining("missing\" does not exist");
+            }
+        }
+    }
+
+    @Test
+    void aValueThatTheServerRefusesCostsNeitherTheConnectionNorTheLock() {
+        try (QueueStore inbox = storage.inbox("test:1");
+                Storage otherProcess = Storages.postgres(dataSource);
+                QueueStore rival = otherProcess.inbox("test:1")) {
+            inbox.tryLock();
+            execute("ALTER TABLE lifecycle_inbox ADD CHECK (update_id <> 'bad')");
+            QueueChanges batch = Changes.arrival("good");
+            batch.arrived().addAll(Changes.arrival("bad").arrived());
+
+            assertThatThrownBy(() -> inbox.write(batch))
+                    .isInstanceOf(WriteRejectedException.class)
+                    .hasMessageContaining("check constraint");
+
+            assertThat(rival.tryLock()).isFalse();
+            assertThat(inbox.write(Changes.arrival("good"))).hasSize(1);
+            assertThat(inbox.read(0, 10)).extracting(StoredEntry::id).containsExactly("good");
+            assertThat(inbox.size()).isOne();
+        }
+    }
+
+    @Test
+    void aCutConnectionIsAnOutageForEveryAccountOnIt() {
+        try (QueueStore first = storage.inbox("test:1");
+                QueueStore second = storage.inbox("test:2");
+                Storage otherProcess = Storages.postgres(dataSource);
+                QueueStore rival = otherProcess.inbox("test:2")) {
+            first.tryLock();
+            second.tryLock();
+            cutOtherConnections();
+            assertThatThrownBy(first::probe).isInstanceOf(StorageException.class);
+            first.probe();
+            assertThat(rival.tryLock()).isTrue();
+
+            assertThatThrownBy(() -> second.write(ONE_UPDATE)).isInstanceOf(StorageException.class);
+            assertThatThrownBy(() -> second.write(ONE_UPDATE)).isInstanceOf(LockLostException.class);
+            assertThat(rival.read(0, 1)).isEmpty();
+        }
+    }
+
+    @Test
+    void partitionsTakeTurnsWithASessionAndKeepOutAProcessThatRunsAlone() {
+        PartitionedStore node = storage.partitioned("test:1");
+        try (QueueStore alone = storage.inbox("test:1")) {
+            try (QueueStore home = node.home();
+                    QueueStore first = node.partition(0);
+                    QueueStore second = node.partition(1)) {
+                assertThat(List.of(home, first, second)).allMatch(QueueStore::tryLock);
+                assertThat(node.isShared()).isTrue();
+                assertThat(alone.tryLock()).isFalse();
+
+                StoredEntry entry = first.write(Changes.arrival("1")).get(0);
+                assertThat(first.tryLockSession(entry.position(), "user 😀\0")).isTrue();
+                assertThat(second.tryLockSession(7, "user 😀\0")).isFalse();
+                first.write(Changes.finish(entry));
+                assertThat(second.tryLockSession(7, "user 😀\0")).isTrue();
+            }
+            assertThat(node.isShared()).isFalse();
+            assertThat(Jdbc.number(
+                            url,
+                            "SELECT count(*) FROM pg_locks JOIN pg_database ON database = oid"
+                                    + " WHERE locktype = 'advisory' AND datname = current_database()"))
+                    .isZero();
+            assertThat(alone.tryLock()).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WIN1252", "SQL_ASCII", "LATIN1", "KOI8R", "EUC_JP"})
+    void keepsAnyTextWhateverTheDatabasesEncoding(String encoding) {
+        try (Storage encoded =
+                Storages.postgres(Postgres.dataSource(Postgres.shared().newDatabase(encoding)))) {
+            AnyText.assertKeptBy(encoded);
         }
     }
 }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
@@ -11,17 +14,16 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Map;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteTests {
 
@@ -29,7 +31,8 @@ class SqliteTests {
     Path temporary;
 
     private static void lockAndClose(Path directory) {
-        try (QueueStore inbox = Storages.sqlite(directory).inbox("test:1")) {
+        try (Storage storage = Storages.sqlite(directory);
+                QueueStore inbox = storage.inbox("test:1")) {
             assertThat(inbox.tryLock()).isTrue();
         }
     }
@@ -38,7 +41,8 @@ class SqliteTests {
     @DisabledOnOs(OS.WINDOWS)
     void onlyTheOwnerCanReadItsFilesWhateverTheDirectoryIsCalled() throws IOException {
         Path directory = temporary.resolve("my bot?x=1 #%20");
-        try (QueueStore inbox = Storages.sqlite(directory).inbox("test:1")) {
+        try (Storage storage = Storages.sqlite(directory);
+                QueueStore inbox = storage.inbox("test:1")) {
             assertThat(directory).doesNotExist();
             inbox.tryLock();
             try (Stream<Path> files = Files.walk(directory)) {
@@ -52,27 +56,115 @@ class SqliteTests {
     }
 
     @Test
-    void aFinishedUpdatesContentIsGoneFromTheFile() throws IOException {
-        try (QueueStore inbox = Storages.sqlite(temporary).inbox("test:1")) {
+    void aFinishedUpdatesContentLeavesTheFileAndItsLogWhileTheBotRuns() throws IOException {
+        try (Storage storage = Storages.sqlite(temporary);
+                QueueStore inbox = storage.inbox("test:1")) {
             inbox.tryLock();
-            var update = new StoredEntry(0, "1", "a", "my secret words".getBytes(StandardCharsets.UTF_8), 0, 1);
-            long position = inbox.write(new QueueChanges(List.of(update), Map.of(), Map.of(), Map.of(), List.of()))
-                    .get(0)
-                    .position();
-            inbox.write(new QueueChanges(List.of(), Map.of(), Map.of(), Map.of(), List.of(position)));
+            QueueChanges arrival = QueueChanges.none();
+            arrival.arrived()
+                    .add(new StoredEntry(0, "1", "a", "my secret words".getBytes(StandardCharsets.UTF_8), 0, 1));
+            StoredEntry entry = inbox.write(arrival).get(0);
+            storage.values("test:1").get("shop", "opens the second connection");
+            assertThat(contentOf("lifecycle.db-wal")).contains("secret words");
+
+            inbox.write(Changes.finish(entry));
+            inbox.prune(Instant.now());
+
+            assertThat(contentOf("lifecycle.db") + contentOf("lifecycle.db-wal"))
+                    .contains("lifecycle_inbox")
+                    .doesNotContain("secret words");
+        }
+    }
+
+    private String contentOf(String file) throws IOException {
+        return Files.readString(temporary.resolve(file), StandardCharsets.ISO_8859_1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"directory", "lifecycle.db", "lifecycle.db-wal", "test-1.lock", "replaced"})
+    @DisabledOnOs(OS.WINDOWS)
+    void whatIsConfirmedAfterAFileWasDeletedOrReplacedIsThereAtTheNextStart(String victim) throws IOException {
+        Path directory = temporary.resolve("storage");
+        try (Storage storage = Storages.sqlite(directory);
+                QueueStore inbox = storage.inbox("test:1")) {
+            inbox.tryLock();
+            long before = inbox.write(Changes.arrival("before")).get(0).position();
+            storage.values("test:1").get("shop", "opens the second connection");
+            tamper(directory, victim);
+
+            assertThatThrownBy(() -> inbox.write(Changes.arrival("refused")))
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("deleted or replaced");
+
+            assertThat(inbox.tryLock()).isTrue();
+            assertThat(inbox.write(Changes.arrival("after")).get(0).position()).isGreaterThan(before);
+            storage.values("test:1").set("shop", "key", "kept");
+            assertThat(storage.values("test:1").get("shop", "key")).isEqualTo("kept");
         }
 
-        assertThat(Files.readString(temporary.resolve("lifecycle.db"), StandardCharsets.ISO_8859_1))
-                .contains("lifecycle_inbox")
-                .doesNotContain("secret words");
+        try (Storage storage = Storages.sqlite(directory);
+                QueueStore inbox = storage.inbox("test:1")) {
+            inbox.tryLock();
+            assertThat(inbox.read(0, 10)).extracting(StoredEntry::id).endsWith("after");
+            assertThat(storage.values("test:1").get("shop", "key")).isEqualTo("kept");
+        }
+    }
+
+    private void tamper(Path directory, String victim) throws IOException {
+        Path file = directory.resolve("lifecycle.db");
+        switch (victim) {
+            case "directory" -> Files.move(directory, temporary.resolve("elsewhere"));
+            case "replaced" -> {
+                Path copy = temporary.resolve("copy");
+                Jdbc.execute("jdbc:sqlite:" + file, "VACUUM INTO '" + copy + "'");
+                Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
+            }
+            default -> Files.delete(directory.resolve(victim));
+        }
     }
 
     @Test
-    void aNewerSchemaIsRefusedUntouched() throws SQLException, IOException {
-        Path file = temporary.resolve("lifecycle.db");
-        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file)) {
-            Sql.execute(connection, "CREATE TABLE lifecycle_schema AS SELECT 99 AS version");
+    @DisabledOnOs(OS.WINDOWS)
+    void aValueIsNotConfirmedIntoADeletedFile() throws IOException {
+        try (Storage storage = Storages.sqlite(temporary)) {
+            ValueStore values = storage.values("test:1");
+            values.set("shop", "key", "old");
+            Files.delete(temporary.resolve("lifecycle.db"));
+
+            assertThatThrownBy(() -> values.set("shop", "key", "lost")).isInstanceOf(StorageException.class);
+            values.set("shop", "key", "new");
+            assertThat(values.get("shop", "key")).isEqualTo("new");
         }
+    }
+
+    @Test
+    void aDriverThatCannotUnpackItsLibraryIsRefusedWithTheFix() throws Exception {
+        Path unusable = Files.createFile(temporary.resolve("not a directory"));
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Dorg.sqlite.tmpdir=" + unusable,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        LockOnce.class.getName(),
+                        temporary.toString())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                .contains("SetupException: The SQLite driver cannot load", unusable.toString(), "-Dorg.sqlite.tmpdir");
+        assertThat(process.waitFor()).isNotZero();
+    }
+
+    static final class LockOnce {
+        public static void main(String[] arguments) {
+            lockAndClose(Path.of(arguments[0]));
+        }
+    }
+
+    @Test
+    void aNewerSchemaIsRefusedUntouched() throws IOException {
+        Path file = temporary.resolve("lifecycle.db");
+        Jdbc.execute("jdbc:sqlite:" + file, "CREATE TABLE lifecycle_schema AS SELECT 99 AS version");
         byte[] before = Files.readAllBytes(file);
 
         assertThatThrownBy(() -> lockAndClose(temporary))

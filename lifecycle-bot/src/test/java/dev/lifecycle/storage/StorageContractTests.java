@@ -1,12 +1,15 @@
 package dev.lifecycle.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
@@ -19,6 +22,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -210,11 +215,14 @@ class StorageContractTests {
             finish(failed, true);
             assertThat(inbox.failed(10)).containsExactly(new FailedEntry("a1", NOW, "Type", "why"));
 
-            assertThat(List.of(inbox.replay("a1"), inbox.replay("a1"))).containsExactly(true, false);
+            assertThat(List.of(inbox.replay("a1", NOW.plusSeconds(5)), inbox.replay("a1", NOW.plusSeconds(5))))
+                    .containsExactly(true, false);
 
             List<StoredEntry> lane = inbox.readLane("a", 0, Long.MAX_VALUE, 10);
             assertThat(lane).extracting(StoredEntry::id).containsExactly("a2", "a1");
             assertThat(lane.get(1).payload()).isEqualTo(failed.get(0).payload());
+            assertThat(lane.get(1).receivedAtMillis())
+                    .isEqualTo(NOW.plusSeconds(5).toEpochMilli());
             assertThat(inbox.size()).isEqualTo(2);
             assertThat(inbox.failed(10)).isEmpty();
         }
@@ -271,6 +279,79 @@ class StorageContractTests {
             assertThat(values.list("shop", "")).hasSize(2);
             assertThat(values.get("shop", "ab")).isEmpty();
             assertThat(values.get("shop", "gone")).isNull();
+        }
+
+        @Test
+        void keepsAnyTextInEveryColumn() {
+            AnyText.assertKeptBy(storage);
+        }
+
+        @Test
+        void aRejectedWriteChangesNothingAndTheStoreGoesOn() {
+            List<StoredEntry> rows = add(inbox, "a1", "b1");
+            var good = new SessionChange("good", new Session("scene", "step", "{}", NOW));
+            var bad = new SessionChange("bad", new Session("scene", "step", "{}", Instant.MAX));
+            QueueChanges batch = Changes.finish(rows.get(0), good);
+            batch.effects().put(rows.get(1).position(), List.of(bad));
+            batch.attempts().put(rows.get(1).position(), 2);
+            batch.arrived().addAll(Changes.arrival("c1").arrived());
+
+            assertThatThrownBy(() -> inbox.write(batch))
+                    .isInstanceOf(WriteRejectedException.class)
+                    .hasMessageContaining(Instant.MAX.toString());
+            assertThatThrownBy(() -> inbox.write(Changes.finish(rows.get(0), good, new FinishEffect() {})))
+                    .isInstanceOf(WriteRejectedException.class)
+                    .hasMessageContaining("no writer");
+            assertThatThrownBy(() -> inbox.failed(-1))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("-1");
+
+            assertThat(inbox.size()).isEqualTo(2);
+            assertThat(inbox.read(0, 10)).usingRecursiveComparison().isEqualTo(rows);
+            assertThat(storage.values("test:1").sessions(List.of("good"))).isEmpty();
+            assertThat(handle("test:1").tryLock()).isFalse();
+            assertThat(add(inbox, "c1")).hasSize(1);
+        }
+
+        @Test
+        void clearsTheSessionsOfOneAccount() {
+            var change = new SessionChange("key", new Session("scene", "step", "{}", NOW));
+            for (QueueStore store : List.of(inbox, locked("test:2"))) {
+                store.write(Changes.finish(add(store, "a1").get(0), change));
+            }
+
+            storage.values("test:1").clearSessions();
+
+            assertThat(storage.values("test:1").sessions(List.of("key"))).isEmpty();
+            assertThat(storage.values("test:2").sessions(List.of("key"))).hasSize(1);
+        }
+
+        @Test
+        void commitsTheInboxWhileManyThreadsWriteValues() {
+            ValueStore values = storage.values("test:1");
+            var stop = new AtomicBoolean();
+            List<CompletableFuture<Integer>> writers = IntStream.range(0, 8)
+                    .mapToObj(writer -> CompletableFuture.supplyAsync(
+                            () -> {
+                                int count = 0;
+                                do {
+                                    values.set("shop", "key" + writer, Integer.toString(++count));
+                                } while (!stop.get());
+                                return count;
+                            },
+                            task -> new Thread(task).start()))
+                    .toList();
+            try {
+                Stream.of(ids(50)).forEach(id -> finish(add(inbox, id), false));
+            } finally {
+                stop.set(true);
+            }
+
+            for (int writer = 0; writer < writers.size(); writer++) {
+                String last = writers.get(writer).join().toString();
+                assertThat(values.get("shop", "key" + writer)).isEqualTo(last);
+            }
+            assertThat(inbox.size()).isZero();
         }
     }
 }

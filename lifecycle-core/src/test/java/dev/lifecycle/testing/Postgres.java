@@ -75,10 +75,15 @@ public final class Postgres implements AutoCloseable {
 
     /** Creates an empty database and gives its JDBC URL, user included. */
     public String newDatabase() {
+        return newDatabase("UTF8");
+    }
+
+    /** As {@link #newDatabase()}, with that server encoding. */
+    public String newDatabase(String encoding) {
         String name = "test" + DATABASES.incrementAndGet();
         try (Connection connection = dataSource(url("postgres")).getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name);
+            statement.execute("CREATE DATABASE " + name + " TEMPLATE template0 ENCODING '" + encoding + "'");
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);
         }

@@ -3,8 +3,9 @@ package dev.lifecycle.test;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.store.Session;
-import dev.lifecycle.bot.store.SessionStore;
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -29,13 +29,12 @@ import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StringUtils;
 
 /** One application context's fakes and throwaway storage, and the properties that lead to them. */
-final class SpringWiring implements BeanPostProcessor {
+final class SpringWiring {
 
     private static final String NAME = "lifecycleTest";
     private static final String TELEGRAM = "lifecycle.telegram";
 
     private final Map<String, FakeTelegram> accounts = new ConcurrentHashMap<>();
-    private final Map<String, Session> sessions = new ConcurrentHashMap<>();
     private final ConfigurableApplicationContext context;
     private final boolean telegram;
     private final Path directory;
@@ -55,8 +54,10 @@ final class SpringWiring implements BeanPostProcessor {
         ApplicationContext context = SpringExtension.getApplicationContext(test);
         SpringWiring wiring = context.getBean(NAME, SpringWiring.class);
         wiring.accounts.values().forEach(FakeTelegram::reset);
-        wiring.sessions.clear();
         List<Bot> bots = context.getBeanProvider(Bot.class).stream().toList();
+        if (!bots.isEmpty()) {
+            clearSessions(context);
+        }
         return new TestKit(wiring.accounts, bots, context.getBean(LifecycleBus.class), false);
     }
 
@@ -114,23 +115,10 @@ final class SpringWiring implements BeanPostProcessor {
         properties.put(prefix + ".rate-limit.enabled", false);
     }
 
-    /** Keeps sessions where they can be cleared. An application's own store is set later, and wins. */
-    @Override
-    public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof Bot bot) {
-            bot.setSessionStore(new SessionStore() {
-                @Override
-                public @Nullable Session find(String key) {
-                    return sessions.get(key);
-                }
-
-                @Override
-                public void save(String key, @Nullable Session session) {
-                    sessions.compute(key, (same, previous) -> session);
-                }
-            });
-        }
-        return bean;
+    private static void clearSessions(ApplicationContext context) {
+        Storage storage = context.getBean(Storage.class);
+        context.getBeanProvider(Adapter.class)
+                .forEach(adapter -> storage.values(Inbox.accountOf(adapter)).clearSessions());
     }
 
     record Account(@Nullable String token) {}

@@ -1,6 +1,5 @@
 package dev.lifecycle.bot.store;
 
-import dev.lifecycle.SetupException;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueStore;
 import java.util.List;
@@ -11,14 +10,6 @@ import org.jspecify.annotations.Nullable;
  * while a process runs the account alone, and such a process stands by while any of them runs. Thread-safe.
  */
 public interface PartitionedStore {
-
-    /** The refusal of a storage that only one machine can reach. */
-    static SetupException refusalOf(String backend) {
-        return new SetupException(
-                "The nodes of a cluster need a storage that they share, but this bot's is " + backend + ".",
-                "Set spring.datasource.url to a PostgreSQL database and lifecycle.storage.backend=datasource. "
-                        + "What a local storage holds is not moved there.");
-    }
 
     /** A new handle on the inbox that the account has outside a cluster. Its lock is the account's. */
     QueueStore home();

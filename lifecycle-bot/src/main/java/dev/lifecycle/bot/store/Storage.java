@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.store;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.queue.spi.QueueStore;
 
 /** Where a bot keeps what must outlive its process. Nothing is touched before a store is first used. */
@@ -19,18 +20,18 @@ public interface Storage extends AutoCloseable {
     QueueStore inbox(String account);
 
     /**
-     * A new view of the account for a node of a cluster. Its inboxes share one connection.
+     * A new view of the account for a node of a cluster.
      *
      * @throws SetupException here or at the first lock, if this storage is local
      */
     default PartitionedStore partitioned(String account) {
-        throw PartitionedStore.refusalOf(backend());
+        throw Database.notShareable(backend());
     }
 
     /** The account's key-value data. */
     ValueStore values(String account);
 
-    /** Releases what the stores share. A {@code DataSource} that was given stays open. */
+    /** Gives back the connections, once the last inbox is closed. A {@code DataSource} that was given stays open. */
     @Override
     void close();
 }

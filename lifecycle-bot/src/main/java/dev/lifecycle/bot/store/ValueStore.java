@@ -1,11 +1,12 @@
 package dev.lifecycle.bot.store;
 
 import dev.lifecycle.database.StorageException;
+import dev.lifecycle.database.WriteRejectedException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One account's texts, by space and key. Thread-safe. Any call can throw {@link StorageException}. */
+/** One account's texts, by space and key. Thread-safe. A call never joins a transaction of the application. Any call can throw {@link StorageException}, or {@link WriteRejectedException} for a value that the database refuses. */
 public interface ValueStore {
 
     /** The value, or null. */
@@ -20,4 +21,7 @@ public interface ValueStore {
 
     /** The sessions that the inbox has committed under any of the keys, of which there is at least one. */
     Map<String, Session> sessions(List<String> keys);
+
+    /** Ends all of the account's committed sessions, as between two tests. Call it while no update is running. */
+    void clearSessions();
 }

@@ -7,7 +7,6 @@ import dev.lifecycle.hooks.StorageReady;
 import dev.lifecycle.hooks.StorageRecovered;
 import dev.lifecycle.hooks.StorageUnreachable;
 import dev.lifecycle.internal.Backoff;
-import dev.lifecycle.internal.Deadline;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -32,9 +31,9 @@ public final class CircuitBreaker {
     private volatile boolean everReached;
     private volatile @Nullable Outage outage;
 
-    private record Outage(StorageException cause, Deadline retryAt) {}
+    private record Outage(StorageException cause, long beganNanos) {}
 
-    /** Creates the one guard of a storage. */
+    /** Creates the one circuit breaker of a storage. */
     public CircuitBreaker(Supplier<String> backend, Supplier<String> location, Duration cooldown, LifecycleBus bus) {
         this.backend = backend;
         this.location = location;
@@ -42,10 +41,10 @@ public final class CircuitBreaker {
         this.bus = bus;
     }
 
-    /** Runs a call that does no harm when repeated. */
+    /** Runs a call that does no harm when repeated. Only a {@link StorageException} counts as a failed attempt. */
     public <T> T call(Supplier<T> call) {
         Outage current = outage;
-        if (current != null && !current.retryAt().hasPassed()) {
+        if (current != null && remainingNanos(current) > 0) {
             throw new StorageException("The storage is unreachable; calls fail fast for " + cooldown, current.cause());
         }
         for (int attempt = 1; ; attempt++) {
@@ -71,10 +70,15 @@ public final class CircuitBreaker {
         return current == null ? null : current.cause();
     }
 
-    /** How long calls will still fail fast, or 0. */
+    /** How long calls will still fail fast, on the bus's clock, or 0. */
     public long remainingCooldownNanos() {
         Outage current = outage;
-        return current == null ? 0 : current.retryAt().remainingNanos();
+        return current == null ? 0 : remainingNanos(current);
+    }
+
+    private long remainingNanos(Outage current) {
+        long elapsed = bus.clock().nanos() - current.beganNanos();
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(cooldown) - elapsed);
     }
 
     private synchronized void reached() {
@@ -92,7 +96,7 @@ public final class CircuitBreaker {
 
     private synchronized void beginCooldown(StorageException failure) {
         if (remainingCooldownNanos() == 0) {
-            outage = new Outage(failure, Deadline.in(cooldown));
+            outage = new Outage(failure, bus.clock().nanos());
             log.error(
                     "The storage is unreachable; trying again in {} s: {}", cooldown.toSeconds(), failure.getMessage());
             bus.fireWhenRoom(Hooks.STORAGE_UNREACHABLE, new StorageUnreachable(backend.get(), failure, cooldown));

@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one transaction writes to an inbox. Writing it twice does no harm.
+ * What one transaction writes to a queue. Writing it twice does no harm.
  *
- * @param arrived updates to append, unless their id has been seen
+ * @param arrived entries to append, unless their id has been seen
  * @param attempts new attempt counts by position
- * @param failed updates to keep among the failed ones, by position; each is in {@code finished} too
- * @param effects further writes by position, in order; each counts only if its update is still in the inbox
+ * @param failed entries to keep among the failed ones, by position; each is in {@code finished} too
+ * @param effects further writes by position, in order; each counts only if its entry is still in the queue
  * @param finished positions to delete
  */
 public record QueueChanges(

@@ -2,6 +2,7 @@ package dev.lifecycle.queue.spi;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.StorageException;
+import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.queue.FailedEntry;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,25 +10,27 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * One account's inbox, used by one thread. All but {@link #tryLock} and {@link #close} need the lock.
+ * One named queue, used by one thread. All but {@link #tryLock} and {@link #close} need the lock.
  *
  * <p>Any call can throw {@link StorageException}. The next one then connects again, and throws {@link
- * LockLostException} if another process has held the lock in between.
+ * LockLostException} if another process has held the lock in between. A call that throws {@link WriteRejectedException}
+ * has changed nothing, and the store goes on working. A negative limit is an {@link IllegalArgumentException}. Ids, lanes and
+ * messages can be any text.
  */
 public interface QueueStore extends AutoCloseable {
 
     /** How long an id is remembered. Telegram redelivers for a day, and may reuse ids after a week. */
     Duration ID_RETENTION = Duration.ofHours(25);
 
-    /** How long a failed update is kept. */
+    /** How long a failed entry is kept. */
     Duration FAILED_RETENTION = Duration.ofDays(7);
 
-    /** How many failed updates are kept; the oldest go first. */
+    /** How many failed entries are kept; the oldest go first. */
     int FAILED_LIMIT = 10_000;
 
     /**
-     * Takes the account's lock unless another holder has it. If the last holder did not {@link #release} it, every
-     * stored update may have started, and gets an attempt count of at least 1.
+     * Takes the queue's lock unless another holder has it. If the last holder did not {@link #release} it, every
+     * stored entry may have started, and gets an attempt count of at least 1.
      *
      * @throws SetupException if this storage can never be used as it is
      */
@@ -36,35 +39,43 @@ public interface QueueStore extends AutoCloseable {
     /** Proves that the storage can be written. */
     void probe();
 
-    /** How many updates are stored. Makes no call to the storage. */
+    /** How many entries are stored. Makes no call to the storage. */
     long size();
 
-    /** Commits the changes, and gives those of the arrived updates that were new, in order, with their positions. */
+    /** Commits the changes, and gives those of the arrived entries that were new, in order, with their positions. */
     List<StoredEntry> write(QueueChanges changes);
 
-    /** The first updates after a position. */
+    /** The first entries after a position. */
     List<StoredEntry> read(long after, int limit);
 
-    /** The first updates of one lane in a range of positions that excludes its start. */
+    /** The first entries of one lane in a range of positions that excludes its start. */
     List<StoredEntry> readLane(String lane, long after, long through, int limit);
 
-    /** Whether other inboxes change the same sessions at the same time. */
+    /** Whether other queues change the same sessions at the same time. */
     default boolean sharesSessions() {
         return false;
     }
 
-    /** Takes a shared session for the update at that position, until its finish is written, unless another has it. */
+    /** Takes a shared session for the entry at that position, until its finish is written, unless another has it. */
     default boolean tryLockSession(long position, String key) {
         return true;
     }
 
-    /** The account's failed updates, newest first. */
+    /** The queue's failed entries, newest first. */
     List<FailedEntry> failed(int limit);
 
-    /** Moves a failed update to the end of the inbox with an attempt count of 1, and tells whether there was one. */
-    boolean replay(String id);
+    /** Moves a failed entry to the end of the queue with an attempt count of 1, and tells whether there was one. */
+    boolean replay(String id, Instant now);
 
-    /** Forgets ids, sessions and failed updates that are past their limits, and tells whether more is left to forget. */
+    /** As {@link #replay(String, Instant)}, by the machine's clock. */
+    default boolean replay(String id) {
+        return replay(id, Instant.now());
+    }
+
+    /**
+     * Forgets the ids, failed entries and effects that are past their limits, and tells whether more is left to forget. Call it
+     * every few seconds, also while idle: it erases the last copies of finished entries.
+     */
     boolean prune(Instant now);
 
     /** Records a clean stop. The interrupted positions, and all with a higher count, get an attempt count of 1. */

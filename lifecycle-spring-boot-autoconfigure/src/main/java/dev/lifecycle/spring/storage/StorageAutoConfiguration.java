@@ -36,12 +36,13 @@ public final class StorageAutoConfiguration {
                         "lifecycle.storage.backend is datasource, but the application has no DataSource, or several.",
                         "Set spring.datasource.url to a PostgreSQL database, or mark one DataSource as @Primary.");
             }
-            return Storages.postgres(dataSource);
+            return Storages.postgres(dataSource, properties.toOptions());
         }
         String directory =
                 Objects.requireNonNullElse(properties.directory(), "").strip();
         boolean wouldVanish = directory.isEmpty() && CloudPlatform.KUBERNETES.isActive(environment);
-        return Storages.automatic(Path.of(directory.isEmpty() ? ".lifecycle" : directory), dataSource, () -> {
+        Path path = Path.of(directory.isEmpty() ? ".lifecycle" : directory);
+        return Storages.automatic(path, dataSource, properties.toOptions(), () -> {
             if (wouldVanish) {
                 throw new SetupException(
                         "On Kubernetes the bot's inbox would be a file in the container, and vanish with the pod.",

@@ -1,5 +1,7 @@
 package dev.lifecycle.spring.storage;
 
+import dev.lifecycle.bot.internal.BotDefaults;
+import dev.lifecycle.database.DatabaseOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -12,12 +14,39 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     if that is PostgreSQL, else a new file.
  * @param directory The directory of the SQLite file; .lifecycle by default. On Kubernetes it must be set.
  * @param cooldown How long storage calls fail fast after three failed attempts.
+ * @param schema The PostgreSQL schema of the tables. By default they are found by the connection's search path.
+ * @param initializeSchema Whether the storage creates and migrates its tables: always, the default, or never.
  */
 @ConfigurationProperties("lifecycle.storage")
 public record StorageProperties(
         @Nullable Backend backend,
         @Nullable String directory,
-        @DefaultValue("30s") Duration cooldown) {
+
+        @DefaultValue(BotDefaults.STORAGE_COOLDOWN_SECONDS + "s")
+        Duration cooldown,
+
+        @Nullable String schema,
+        @Nullable InitializeSchema initializeSchema) {
+
+    /** What the properties change of the default options. */
+    DatabaseOptions toOptions() {
+        var options = new DatabaseOptions();
+        if (schema != null && !schema.isBlank()) {
+            options.schema(schema.strip());
+        }
+        if (initializeSchema != null) {
+            options.initializeSchema(initializeSchema == InitializeSchema.ALWAYS);
+        }
+        return options;
+    }
+
+    /** Whether the storage creates and migrates its tables. */
+    public enum InitializeSchema {
+        /** It does, when it connects. */
+        ALWAYS,
+        /** It only checks their version; a migration tool runs the SQL files. */
+        NEVER
+    }
 
     /** The kinds of storage. */
     public enum Backend {

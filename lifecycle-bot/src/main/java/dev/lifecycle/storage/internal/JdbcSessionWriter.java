@@ -1,0 +1,37 @@
+package dev.lifecycle.storage.internal;
+
+import dev.lifecycle.bot.store.Session;
+import dev.lifecycle.bot.store.SessionChange;
+import dev.lifecycle.database.internal.SqlConnection;
+import dev.lifecycle.queue.internal.store.EffectWriter;
+import java.sql.SQLException;
+import java.time.Instant;
+
+/** Writes the changes to an account's sessions. */
+record JdbcSessionWriter(String account) implements EffectWriter<SqlConnection, SessionChange> {
+
+    @Override
+    public Class<SessionChange> kind() {
+        return SessionChange.class;
+    }
+
+    @Override
+    public void write(SqlConnection connection, SessionChange change) throws SQLException {
+        Session session = change.session();
+        if (session == null) {
+            connection.update(
+                    "DELETE FROM lifecycle_session WHERE account_name = ? AND name = ?", account, change.key());
+            return;
+        }
+        String upsert = "INSERT INTO lifecycle_session (account_name, name, scene, step, state, expires_at)"
+                + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (account_name, name) DO UPDATE SET scene = excluded.scene,"
+                + " step = excluded.step, state = excluded.state, expires_at = excluded.expires_at";
+        connection.update(
+                upsert, account, change.key(), session.scene(), session.step(), session.state(), session.expiresAt());
+    }
+
+    @Override
+    public void prune(SqlConnection connection, Instant now) throws SQLException {
+        connection.update("DELETE FROM lifecycle_session WHERE account_name = ? AND expires_at < ?", account, now);
+    }
+}

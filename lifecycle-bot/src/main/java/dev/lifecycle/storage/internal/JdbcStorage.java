@@ -1,0 +1,48 @@
+package dev.lifecycle.storage.internal;
+
+import dev.lifecycle.bot.store.PartitionedStore;
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.queue.internal.store.JdbcQueueStore;
+import dev.lifecycle.queue.spi.QueueStore;
+import java.util.List;
+
+/** A bot's stores on a database. */
+public record JdbcStorage(Database database) implements Storage {
+
+    @Override
+    public String backend() {
+        return database.backend();
+    }
+
+    @Override
+    public String location() {
+        return database.location();
+    }
+
+    @Override
+    public boolean isDurable() {
+        return true;
+    }
+
+    @Override
+    public QueueStore inbox(String account) {
+        return JdbcQueueStore.of(database, account, List.of(new JdbcSessionWriter(account)));
+    }
+
+    @Override
+    public PartitionedStore partitioned(String account) {
+        return new JdbcPartitionedStore(database, account);
+    }
+
+    @Override
+    public ValueStore values(String account) {
+        return new JdbcValueStore(database, account);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.lifecycle.storage.internal;
+
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.bot.store.ValueStore;
+import dev.lifecycle.queue.internal.store.MemoryQueueStore;
+import dev.lifecycle.queue.spi.QueueStore;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Keeps everything on the heap. Bots that are given the same instance one after another share its content. */
+public final class MemoryStorage implements Storage {
+
+    private final Map<String, MemoryQueueStore.Content> inboxes = new ConcurrentHashMap<>();
+    private final Map<String, MemoryValueStore> values = new ConcurrentHashMap<>();
+
+    @Override
+    public String backend() {
+        return "memory";
+    }
+
+    @Override
+    public String location() {
+        return "memory only";
+    }
+
+    @Override
+    public boolean isDurable() {
+        return false;
+    }
+
+    @Override
+    public QueueStore inbox(String account) {
+        MemoryQueueStore.Content content = inboxes.computeIfAbsent(account, unused -> new MemoryQueueStore.Content());
+        return new MemoryQueueStore(content, List.of(valuesOf(account)));
+    }
+
+    @Override
+    public ValueStore values(String account) {
+        return valuesOf(account);
+    }
+
+    @Override
+    public void close() {}
+
+    private MemoryValueStore valuesOf(String account) {
+        return values.computeIfAbsent(account, unused -> new MemoryValueStore());
+    }
+}

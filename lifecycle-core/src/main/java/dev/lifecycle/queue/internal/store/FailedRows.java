@@ -1,0 +1,48 @@
+package dev.lifecycle.queue.internal.store;
+
+import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.QueueStore;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's failed entries, in whichever of its partitions they failed. Reading them needs no lock. Thread-safe. */
+public record FailedRows(Database database, String queue) {
+
+    private static final String ALL = " FROM lifecycle_failed WHERE account IN (SELECT id FROM lifecycle_account"
+            + " WHERE substr(name || '" + QueueName.SEPARATOR + "', 1, length(?)) = ?)";
+    private static final String ONE = ALL + " AND update_id = ?";
+
+    /** As {@link QueueStore#failed}. */
+    public List<FailedEntry> newest(int limit) {
+        return database.query(
+                "SELECT update_id, failed_at, error_type, error_message" + ALL + " ORDER BY failed_at DESC LIMIT ?",
+                row -> new FailedEntry(row.text(1), row.instant(2), row.text(3), row.text(4)),
+                prefix(),
+                prefix(),
+                Limits.checked(limit));
+    }
+
+    /** The payload of a failed entry, or null. */
+    public byte @Nullable [] payload(String id) {
+        List<byte[]> found = database.query("SELECT payload" + ONE, row -> row.bytes(1), prefix(), prefix(), id);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    /** Moves one to the end of the fenced queue, and tells whether there was one. */
+    boolean moveTo(FencedConnection fence, String id, Instant now) {
+        String copy = ChangeWriter.INSERT + "SELECT ?, ?, update_id, lane, payload, 1, ?" + ONE + " LIMIT 1";
+        int moved = fence.write(connection -> {
+            int copied = connection.update(copy, fence.queueId(), fence.nextPosition(), now, prefix(), prefix(), id);
+            connection.update("DELETE" + ONE, prefix(), prefix(), id);
+            return copied;
+        });
+        fence.addToSize(moved);
+        return moved > 0;
+    }
+
+    private String prefix() {
+        return queue + QueueName.SEPARATOR;
+    }
+}

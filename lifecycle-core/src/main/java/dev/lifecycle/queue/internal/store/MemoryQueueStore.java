@@ -1,0 +1,191 @@
+package dev.lifecycle.queue.internal.store;
+
+import dev.lifecycle.database.internal.EpochMillis;
+import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.QueueChanges;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StoredEntry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** A queue on the heap. */
+public final class MemoryQueueStore implements QueueStore {
+
+    /** A day of a busy bot's ids would not fit. */
+    private static final int MOST_IDS = 100_000;
+
+    private record Failure(StoredEntry entry, FailedEntry description) {}
+
+    /** What passes from one holder of the lock to the next. */
+    public static final class Content {
+        private final AtomicBoolean locked = new AtomicBoolean();
+        private final NavigableMap<Long, StoredEntry> entries = new TreeMap<>();
+        private final Map<String, TreeSet<Long>> lanes = new HashMap<>();
+        private final Map<String, Long> seenAt = new LinkedHashMap<>();
+        private final Map<String, Failure> failures = new LinkedHashMap<>();
+        private long lastPosition;
+        private boolean running;
+    }
+
+    private final Content content;
+    private final EffectWriters<MemoryTransaction> effects;
+    private boolean held;
+
+    /** Creates a handle on the queue with that content. */
+    public MemoryQueueStore(Content content, List<EffectWriter<MemoryTransaction, ?>> writers) {
+        this.content = content;
+        this.effects = new EffectWriters<>(List.copyOf(writers));
+    }
+
+    @Override
+    public boolean tryLock() {
+        held = content.locked.compareAndSet(false, true);
+        if (held) {
+            if (content.running) {
+                content.entries.replaceAll((position, row) -> row.at(position, Math.max(1, row.attempts())));
+            }
+            content.running = true;
+        }
+        return held;
+    }
+
+    @Override
+    public void probe() {}
+
+    @Override
+    public long size() {
+        return held ? content.entries.size() : 0;
+    }
+
+    @Override
+    public List<StoredEntry> write(QueueChanges changes) {
+        // First what can be rejected, as the databases would reject it.
+        changes.failed().values().forEach(failed -> EpochMillis.of(failed.failedAt()));
+        MemoryTransaction.run(transaction -> {
+            for (var ofEntry : changes.effects().entrySet()) {
+                if (content.entries.containsKey(ofEntry.getKey())) {
+                    effects.write(transaction, ofEntry.getValue());
+                }
+            }
+        });
+        changes.attempts().forEach(this::setAttempts);
+        for (long position : changes.finished()) {
+            StoredEntry row = content.entries.remove(position);
+            FailedEntry failed = changes.failed().get(position);
+            if (row != null && failed != null) {
+                content.failures.put(row.id(), new Failure(row, failed));
+            }
+            if (row != null && row.lane() != null) {
+                content.lanes.computeIfPresent(
+                        row.lane(), (name, lane) -> lane.remove(position) && lane.isEmpty() ? null : lane);
+            }
+        }
+        List<StoredEntry> stored = new ArrayList<>();
+        for (StoredEntry entry : changes.arrived()) {
+            if (content.seenAt.putIfAbsent(entry.id(), entry.receivedAtMillis()) == null) {
+                stored.add(append(entry, 0));
+            }
+        }
+        keepNewest(content.seenAt, MOST_IDS);
+        keepNewest(content.failures, FAILED_LIMIT);
+        return stored;
+    }
+
+    private StoredEntry append(StoredEntry entry, int attempts) {
+        StoredEntry row = entry.at(++content.lastPosition, attempts);
+        content.entries.put(row.position(), row);
+        if (row.lane() != null) {
+            content.lanes.computeIfAbsent(row.lane(), name -> new TreeSet<>()).add(row.position());
+        }
+        return row;
+    }
+
+    private void setAttempts(long position, int attempts) {
+        content.entries.computeIfPresent(position, (same, row) -> row.at(position, attempts));
+    }
+
+    private static void keepNewest(Map<String, ?> entries, int most) {
+        for (Iterator<String> oldest = entries.keySet().iterator(); entries.size() > most; oldest.remove()) {
+            oldest.next();
+        }
+    }
+
+    @Override
+    public List<StoredEntry> read(long after, int limit) {
+        Limits.checked(limit);
+        List<StoredEntry> rows = new ArrayList<>();
+        // A stream would count the whole view first.
+        for (var next = content.entries.tailMap(after, false).values().iterator();
+                next.hasNext() && rows.size() < limit; ) {
+            rows.add(next.next());
+        }
+        return rows;
+    }
+
+    @Override
+    public List<StoredEntry> readLane(String lane, long after, long through, int limit) {
+        TreeSet<Long> positions = content.lanes.getOrDefault(lane, new TreeSet<>());
+        return Stream.iterate(positions.higher(after), next -> next != null && next <= through, positions::higher)
+                .limit(Limits.checked(limit))
+                .map(content.entries::get)
+                .toList();
+    }
+
+    @Override
+    public List<FailedEntry> failed(int limit) {
+        return content.failures.values().stream()
+                .map(Failure::description)
+                .sorted(Comparator.comparing(FailedEntry::failedAt).reversed())
+                .limit(Limits.checked(limit))
+                .toList();
+    }
+
+    @Override
+    public boolean replay(String id, Instant now) {
+        Failure failure = content.failures.remove(id);
+        if (failure != null) {
+            StoredEntry entry = failure.entry();
+            append(new StoredEntry(0, id, entry.lane(), entry.payload(), 0, EpochMillis.of(now)), 1);
+        }
+        return failure != null;
+    }
+
+    @Override
+    public boolean prune(Instant now) {
+        long forgetBefore = now.minus(ID_RETENTION).toEpochMilli();
+        Instant dropBefore = now.minus(FAILED_RETENTION);
+        MemoryTransaction.run(transaction -> effects.prune(transaction, now));
+        content.seenAt.values().removeIf(seen -> seen < forgetBefore);
+        content.failures
+                .values()
+                .removeIf(failure -> failure.description().failedAt().isBefore(dropBefore));
+        return false;
+    }
+
+    @Override
+    public void release(Collection<Long> interrupted) {
+        content.entries.replaceAll((position, row) -> row.at(position, Math.min(1, row.attempts())));
+        interrupted.forEach(position -> setAttempts(position, 1));
+        content.running = false;
+    }
+
+    @Override
+    public void close() {
+        if (held) {
+            held = false;
+            content.locked.set(false);
+        }
+    }
+}
