@@ -1,6 +1,7 @@
 package dev.lifecycle.telegram.internal.client;
 
 import dev.lifecycle.internal.Threads;
+import io.netty.util.ResourceLeakDetector;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** One client's event loop, which owns all state of its calls, and helper threads for whatever may block. */
 final class IoThread {
@@ -32,7 +34,7 @@ final class IoThread {
         String name = "lifecycle-" + account;
         helpers = Threads.poolWithoutQueue(Integer.MAX_VALUE, Threads.named(account + "-helper"));
         // The public builder can neither name threads nor leave out the host's Vert.x tracers, which record URLs.
-        vertx = VertxBootstrap.create()
+        vertx = keepingLeakDetection(() -> VertxBootstrap.create()
                 .options(new VertxOptions()
                         .setEventLoopPoolSize(1)
                         .setInternalBlockingPoolSize(1)
@@ -52,8 +54,18 @@ final class IoThread {
                     }
                 })
                 .init()
-                .vertx();
+                .vertx());
         loop = ((VertxInternal) vertx).createEventLoopContext();
+    }
+
+    /** The first Vert.x instance turns Netty's leak detection off for the whole JVM, the host's servers included. */
+    private static synchronized Vertx keepingLeakDetection(Supplier<Vertx> factory) {
+        ResourceLeakDetector.Level level = ResourceLeakDetector.getLevel();
+        try {
+            return factory.get();
+        } finally {
+            ResourceLeakDetector.setLevel(level);
+        }
     }
 
     Vertx vertx() {
