@@ -19,6 +19,7 @@
     <!-- The applications' Spring Boot. Lifecycle itself is still built against its own. -->
     <applications.boot.version>${spring-boot.version}</applications.boot.version>
     <applications.directory>${project.build.directory}/it</applications.directory>
+    <applications.repository>${project.build.directory}/repository</applications.repository>
   </properties>
 
   <dependencies>
@@ -28,8 +29,14 @@
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-bom</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+    <dependency>
+      <!-- Not in test scope, so that it is installed and checked with the other published jars. -->
+      <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-test</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
@@ -67,7 +74,7 @@
             <configuration>
               <skipInstallation>${skipTests}</skipInstallation>
               <skipInvocation>${skipTests}</skipInvocation>
-              <localRepositoryPath>${project.build.directory}/repository</localRepositoryPath>
+              <localRepositoryPath>${applications.repository}</localRepositoryPath>
               <cloneProjectsTo>${applications.directory}</cloneProjectsTo>
               <pomIncludes>
                 <pomInclude>pom.xml</pomInclude>
@@ -104,6 +111,8 @@
               <redirectTestOutputToFile>true</redirectTestOutputToFile>
               <systemPropertyVariables>
                 <applications.directory>${applications.directory}</applications.directory>
+                <applications.repository>${applications.repository}</applications.repository>
+                <lifecycle.version>${project.version}</lifecycle.version>
               </systemPropertyVariables>
             </configuration>
             <executions>

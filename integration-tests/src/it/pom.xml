@@ -15,5 +15,7 @@
     <module>mvc-security</module>
     <module>webflux</module>
     <module>plain-java</module>
+    <module>host</module>
+    <module>boot-3</module>
   </modules>
 </project>

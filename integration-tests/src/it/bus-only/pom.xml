@@ -14,25 +14,34 @@
   <artifactId>bus-only</artifactId>
   <version>1</version>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-bom</artifactId>
+        <version>@project.version@</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.lifecycle</groupId>
-      <artifactId>lifecycle-spring-boot-starter</artifactId>
-      <version>@project.version@</version>
-      <exclusions>
-        <exclusion>
-          <groupId>dev.lifecycle</groupId>
-          <artifactId>lifecycle-telegram</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.xerial</groupId>
-          <artifactId>sqlite-jdbc</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>lifecycle-bus-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-restclient</artifactId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
     </dependency>
   </dependencies>
 

@@ -11,12 +11,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,25 +35,41 @@ class ApplicationTests {
     private final FakeTelegram telegram = FakeTelegram.start();
 
     @Test
-    void theBusAloneNeedsNoTelegramWritesNoFileAndLetsTheJvmExit() throws IOException {
-        try (var jar = new ZipFile(jarOf("bus-only"))) {
-            assertThat(jar.stream().map(ZipEntry::getName))
-                    .anyMatch(name -> name.contains("lifecycle-core"))
-                    .noneMatch(name -> name.matches(".*(telegram|sqlite|vertx|netty).*"));
-        }
-        try (var application = new ChildJvm(directory, List.of(QUICK_START, "-jar", jarOf("bus-only")))) {
+    void theBusAloneWorksWithoutTheBotWritesNoFileAndLetsTheJvmExit() throws IOException {
+        Path watched = Files.writeString(directory.resolve("shop.yaml"), "shop.limit: 3\n");
+        List<String> arguments = List.of(QUICK_START, "-Dlifecycle.config.watch=" + watched, "-jar", jarOf("bus-only"));
+
+        try (var application = new ChildJvm(directory, arguments)) {
             assertThat(application.awaitLine("order ")).isEqualTo("wrapped tea");
-            assertThat(application.awaitLine("transport ")).isEqualTo(DEFAULT_TRANSPORT);
+            assertThat(application.awaitLine("limit ")).isEqualTo("3");
+            Files.writeString(watched, "shop.limit: 4\n");
+            assertThat(application.awaitLine("edited ")).isEqualTo("4");
             assertThat(application.awaitExit()).isZero();
+            assertThat(application.printed("shipped ")).containsExactly("tea");
+            assertThat(application.printed("meter lifecycle.")).isNotEmpty();
+            assertThat(application.printed("")).noneMatch(line -> line.matches(".* (WARN|ERROR) .*"));
         }
-        assertThat(directory).isEmptyDirectory();
+        assertThat(directory.toFile().list()).containsExactly("shop.yaml");
     }
 
     @Test
-    void aNonWebBotAnswers() {
-        try (ChildJvm application = startBot("non-web")) {
+    void onBoot3StartUpSaysThatBoot4IsNeeded() {
+        try (ChildJvm application = startBot("boot-3")) {
+            assertThat(application.awaitExit()).isOne();
+            assertThat(String.join("\n", application.printed("")))
+                    .contains("APPLICATION FAILED TO START")
+                    .contains("Lifecycle needs Spring Boot 4, but this application runs on Spring Boot 3.")
+                    .doesNotContain("NoClassDefFoundError", "ClassNotFoundException");
+        }
+    }
+
+    @Test
+    void aNonWebBotAnswersAndReadsAWatchedTomlFile() throws IOException {
+        Path watched = Files.writeString(directory.resolve("shop.toml"), "[shop]\nlimit = 3\n");
+        try (ChildJvm application = startBot("non-web", "-Dlifecycle.config.watch=" + watched)) {
             assertTakesAnOrder(application);
             assertThat(application.awaitLine("executed ")).isEqualTo("order");
+            assertThat(application.awaitLine("limit ")).isEqualTo("3");
         }
         assertThat(directory.resolve(".lifecycle")).isNotEmptyDirectory();
     }
@@ -91,8 +106,9 @@ class ApplicationTests {
     }
 
     @Test
-    void aWebFluxBotAnswersByWebhook() throws IOException {
+    void aWebFluxBotAnswersByWebhookAndKeepsNettysLeakDetection() throws IOException {
         try (ChildJvm application = startWebBot("webflux", freeAddress())) {
+            assertThat(application.awaitLine("leak detection ")).isEqualTo("SIMPLE");
             assertTakesAnOrder(application);
             assertThat(telegram.calls("getUpdates")).isEmpty();
         }

@@ -10,7 +10,8 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 class Application {
 
     public static void main(String[] arguments) {
-        SpringApplication.run(Application.class, arguments);
+        var context = SpringApplication.run(Application.class, arguments);
+        System.out.println("limit " + context.getEnvironment().getProperty("shop.limit"));
     }
 
     @OnCommand

@@ -1,6 +1,7 @@
 package example;
 
 import dev.lifecycle.spring.OnCommand;
+import io.netty.util.ResourceLeakDetector;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import reactor.core.publisher.Mono;
@@ -10,6 +11,7 @@ class Application {
 
     public static void main(String[] arguments) {
         SpringApplication.run(Application.class, arguments);
+        System.out.println("leak detection " + ResourceLeakDetector.getLevel());
     }
 
     @OnCommand
