@@ -14,6 +14,7 @@ public final class BotDefaults {
     public static final boolean MENU = true;
     public static final String PAYLOAD_TYPE = "base64";
     public static final boolean STRICT_PAYLOADS = false;
+    public static final String SCENE_SCOPE_PRIORITY = "user-in-chat,chat,user";
 
     private BotDefaults() {}
 }

@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Bean;
 
 /** The health indicator {@code bot}. */
 @AutoConfiguration(after = BotAutoConfiguration.class)
-@ConditionalOnClass(HealthIndicator.class)
+@ConditionalOnClass({HealthIndicator.class, Bot.class})
 @ConditionalOnBean(Bot.class)
 @ConditionalOnEnabledHealthIndicator("bot")
 public final class BotHealthAutoConfiguration {

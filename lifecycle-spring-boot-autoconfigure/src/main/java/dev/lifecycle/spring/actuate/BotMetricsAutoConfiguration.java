@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration(
         after = {BotAutoConfiguration.class, BusMetricsAutoConfiguration.class},
         afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
-@ConditionalOnClass(MeterRegistry.class)
+@ConditionalOnClass({MeterRegistry.class, Bot.class})
 @ConditionalOnBean({MeterRegistry.class, Bot.class})
 public final class BotMetricsAutoConfiguration {
 

@@ -16,11 +16,11 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration(
         after = BotAutoConfiguration.class,
         afterName = "org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration")
-@ConditionalOnClass(ObservationRegistry.class)
+@ConditionalOnClass({ObservationRegistry.class, Bot.class})
 @ConditionalOnBean({ObservationRegistry.class, Bot.class})
 public final class BotObservationAutoConfiguration {
 
-    /** Every application with Actuator has it. For its sake alone each update would pay for meters that it has already. */
+    /** Every application with Actuator has this handler. If it is the only one, observations would only repeat the bot's meters, at a cost to each update. */
     private static final String METER_HANDLER =
             "io.micrometer.core.instrument.observation.DefaultMeterObservationHandler";
 

@@ -10,7 +10,9 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 
 /** The endpoint {@code lifecycle}, where it is exposed. */
 @AutoConfiguration(after = {BusAutoConfiguration.class, BotAutoConfiguration.class})
@@ -21,7 +23,18 @@ public final class LifecycleEndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    LifecycleEndpoint lifecycleEndpoint(LifecycleBus bus, ObjectProvider<Bot> bot) {
+    LifecycleEndpoint lifecycleEndpoint(LifecycleBus bus, ObjectProvider<BotOperations> bot) {
         return new LifecycleEndpoint(bus, bot.getIfUnique());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Bot.class)
+    @ConditionalOnSingleCandidate(Bot.class)
+    static class WithBot {
+
+        @Bean
+        BotOperations lifecycleBotOperations(Bot bot) {
+            return new BotOperations(bot);
+        }
     }
 }

@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** What the {@code lifecycle} endpoint shows. Of an exception it has only the type, as a message may quote a user. */
-public record LifecycleReport(
+record LifecycleReport(
         List<HandlerInfo> hooks, List<PluginEntry> plugins, List<AdapterEntry> adapters, List<RunnerEntry> runners)
         implements OperationResponseBody {
 
     /** A plugin. They are listed in load order. */
-    public record PluginEntry(String name, String status) {}
+    record PluginEntry(String name, String status) {}
 
     /**
      * An adapter and its inbox.
      *
      * @param failedUpdates the newest; null where this process cannot read them, as on a stand-by
      */
-    public record AdapterEntry(
+    record AdapterEntry(
             String name,
             String platform,
             String accountId,
@@ -32,9 +32,8 @@ public record LifecycleReport(
             @Nullable List<FailureEntry> failedUpdates) {}
 
     /** An update that can be replayed. */
-    public record FailureEntry(String id, Instant failedAt, String errorType) {}
+    record FailureEntry(String id, Instant failedAt, String errorType) {}
 
     /** A runner, whose interval is null if it runs once. */
-    public record RunnerEntry(
-            String name, boolean async, @Nullable Duration interval) {}
+    record RunnerEntry(String name, boolean async, @Nullable Duration interval) {}
 }

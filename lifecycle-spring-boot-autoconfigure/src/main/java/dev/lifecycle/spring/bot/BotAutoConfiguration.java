@@ -27,6 +27,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -39,6 +40,7 @@ import org.springframework.core.env.Environment;
 /** The bot, where the application has an adapter. */
 @AutoConfiguration(
         after = {BusAutoConfiguration.class, StorageAutoConfiguration.class, TelegramAutoConfiguration.class})
+@ConditionalOnClass(Bot.class)
 @EnableConfigurationProperties(BotProperties.class)
 @ImportRuntimeHints(BotHints.class)
 public final class BotAutoConfiguration {
@@ -49,12 +51,12 @@ public final class BotAutoConfiguration {
             ConfigurableListableBeanFactory beans,
             BotProperties properties,
             Environment environment) {
-        // Also without a bot, so that a wrong value shows before the token is there.
+        // Checks the properties even without a bot, so that a wrong value is reported before a token is set.
         properties.toOptions(environment);
         return new AnnotatedPlugins(methods, beans, environment);
     }
 
-    /** Bare, with no handler's bean as a dependency, so that those can inject it. {@link BotLifecycle} adds them. */
+    /** Has no plugins yet, so that handlers' beans can inject it without a cycle. {@link BotLifecycle} adds them. */
     @Bean
     @ConditionalOnBean(value = Adapter.class, search = SearchStrategy.CURRENT)
     @ConditionalOnMissingBean

@@ -48,7 +48,7 @@ public record BotProperties(
         @DefaultValue("" + BotDefaults.MENU) boolean menu,
         @DefaultValue(BotDefaults.PAYLOAD_TYPE) PayloadType payloadType,
         @DefaultValue("" + BotDefaults.STRICT_PAYLOADS) boolean strictPayloads,
-        @DefaultValue("user-in-chat,chat,user") List<SceneScope> sceneScopePriority,
+        @DefaultValue(BotDefaults.SCENE_SCOPE_PRIORITY) List<SceneScope> sceneScopePriority,
         @DefaultValue List<String> disabledAdapters) {
 
     Bot applyTo(Bot bot) {

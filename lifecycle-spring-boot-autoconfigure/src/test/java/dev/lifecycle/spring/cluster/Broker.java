@@ -55,8 +55,15 @@ public final class Broker {
         }
     }
 
-    static synchronized void start() {
-        server = new KafkaRaftServer(CONFIG, Time.SYSTEM);
+    static void start() {
+        start(Map.of());
+    }
+
+    static synchronized void start(Map<String, String> overrides) {
+        var settings = new Properties();
+        settings.putAll(CONFIG.originals());
+        settings.putAll(overrides);
+        server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
     }
 

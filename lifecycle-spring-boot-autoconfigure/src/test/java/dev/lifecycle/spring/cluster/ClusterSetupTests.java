@@ -3,11 +3,16 @@ package dev.lifecycle.spring.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.telegram.TelegramAdapter;
+import dev.lifecycle.telegram.client.ClientOptions;
+import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -36,6 +41,25 @@ class ClusterSetupTests extends ClusterFixture {
     void aClusterWithoutKafkaIsRefused() {
         runner.withPropertyValues("lifecycle.cluster.enabled=true")
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining("spring-boot-starter-kafka"));
+    }
+
+    @Test
+    void aNodeInPlainJavaSharesTheWorkWithOneInSpring() throws InterruptedException {
+        var adapter = new TelegramAdapter(ClientOptions.of(telegram.token()).apiUrl(telegram.apiUrl()));
+        Plugin plugin = Plugin.named("main").onCommand("who", context -> "plain");
+        var plain = new Thread(() -> PlainNode.run(Broker.address(), Postgres.dataSource(database), adapter, plugin));
+        plain.start();
+        try {
+            assertThat(ask(1, "/who")).isEqualTo("plain");
+            Node spring = start("spring");
+            Waits.until(() -> spring.cluster().partitions().size() == PARTITIONS / 2);
+
+            assertThat(LongStream.rangeClosed(2, 30).mapToObj(chat -> ask(chat, "/who")))
+                    .containsOnly("plain", "spring");
+        } finally {
+            plain.interrupt();
+            plain.join();
+        }
     }
 
     @Test

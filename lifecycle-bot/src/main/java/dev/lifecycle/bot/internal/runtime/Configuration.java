@@ -15,9 +15,10 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What can be set on a bot between its creation and its run. Guarded by the bot. */
+/** What can be set on a bot between its creation and its run. Used under the bot's monitor. */
 final class Configuration {
 
     final List<Object> appData = new ArrayList<>();
@@ -26,10 +27,13 @@ final class Configuration {
     List<String> prefixes = List.of(BotDefaults.PREFIX);
     Set<String> updateTypes = Set.of();
     String errorTemplate = BotDefaults.ERROR_TEMPLATE;
-    PayloadType payloadType = PayloadType.valueOf(BotDefaults.PAYLOAD_TYPE.toUpperCase(Locale.ROOT));
+    PayloadType payloadType = PayloadType.valueOf(constantName(BotDefaults.PAYLOAD_TYPE));
     boolean strictPayloads = BotDefaults.STRICT_PAYLOADS;
     IntSupplier draftIds = () -> ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
-    List<SceneScope> scopePriority = List.of();
+    List<SceneScope> scopePriority = Stream.of(
+                    constantName(BotDefaults.SCENE_SCOPE_PRIORITY).split(","))
+            .map(SceneScope::valueOf)
+            .toList();
     boolean menu = BotDefaults.MENU;
     boolean hasPlugins;
 
@@ -67,5 +71,10 @@ final class Configuration {
             return Set.of();
         }
         return updateTypes.isEmpty() ? handled : updateTypes;
+    }
+
+    /** The defaults spell an enum's constants as properties do. */
+    private static String constantName(String property) {
+        return property.toUpperCase(Locale.ROOT).replace('-', '_');
     }
 }
