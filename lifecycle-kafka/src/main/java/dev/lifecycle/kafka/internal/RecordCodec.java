@@ -40,10 +40,7 @@ record RecordCodec(Adapter adapter, String topic, int partitions) {
     /** The id of the update to run again, or null if the record is an update. */
     static @Nullable String replayedId(ConsumerRecord<byte[], byte[]> record) {
         Header header = record.headers().lastHeader(REPLAY);
-        // PostgreSQL refuses a NUL in text, which would stop the partition for good.
-        return header == null || header.value() == null
-                ? null
-                : new String(header.value(), StandardCharsets.UTF_8).replace('\0', ' ');
+        return header == null || header.value() == null ? null : new String(header.value(), StandardCharsets.UTF_8);
     }
 
     /** Never fails: a record that is no update becomes an unreadable one, named after its place. */

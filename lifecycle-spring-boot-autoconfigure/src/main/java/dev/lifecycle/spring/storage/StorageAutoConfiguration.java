@@ -8,6 +8,7 @@ import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -17,6 +18,7 @@ import org.springframework.core.env.Environment;
 
 /** The bot's storage. It touches nothing until a bot needs it. */
 @AutoConfiguration
+@ConditionalOnClass(Storage.class)
 @EnableConfigurationProperties(StorageProperties.class)
 public final class StorageAutoConfiguration {
 
