@@ -78,7 +78,7 @@ final class Account implements Intake {
         this.workers = workers;
         this.outbox = new Outbox(
                 adapter, bus, monitor, workers.callbacks(), () -> host == null ? null : host.pendingCommit());
-        this.messenger = outbox::send;
+        this.messenger = (chat, message) -> outbox.send(chat, message);
         if (disabled) {
             outbox.close();
         }
