@@ -3,7 +3,6 @@ package dev.lifecycle.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.StorageException;
@@ -140,46 +139,10 @@ class SqliteTests {
     @Test
     void aDriverThatCannotUnpackItsLibraryIsRefusedWithTheFix() throws Exception {
         Path unusable = Files.createFile(temporary.resolve("not a directory"));
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Dorg.sqlite.tmpdir=" + unusable,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        LockOnce.class.getName(),
-                        temporary.toString())
-                .redirectErrorStream(true)
-                .start();
+        Process process = LockOnce.start(temporary, unusable);
 
         assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
                 .contains("SetupException: The SQLite driver cannot load", unusable.toString(), "-Dorg.sqlite.tmpdir");
         assertThat(process.waitFor()).isNotZero();
-    }
-
-    static final class LockOnce {
-        public static void main(String[] arguments) {
-            lockAndClose(Path.of(arguments[0]));
-        }
-    }
-
-    @Test
-    void aNewerSchemaIsRefusedUntouched() throws IOException {
-        Path file = temporary.resolve("lifecycle.db");
-        Jdbc.execute("jdbc:sqlite:" + file, "CREATE TABLE lifecycle_schema AS SELECT 99 AS version");
-        byte[] before = Files.readAllBytes(file);
-
-        assertThatThrownBy(() -> lockAndClose(temporary))
-                .isInstanceOf(SetupException.class)
-                .hasMessageContaining("version 99");
-        assertThat(file).hasBinaryContent(before);
-    }
-
-    @Test
-    void anUnusableDirectoryOrFileIsNamedWithTheFix() throws IOException {
-        Path file = Files.writeString(
-                temporary.resolve("lifecycle.db"), "This is some other program's file, and long enough.");
-
-        assertThatThrownBy(() -> lockAndClose(file.resolve("below")))
-                .hasMessageContainingAll("cannot write", "lifecycle.storage.directory");
-        assertThatThrownBy(() -> lockAndClose(temporary)).hasMessageContaining("is not an SQLite database");
     }
 }

@@ -50,6 +50,23 @@ class StorageChoiceTests extends BotApplicationFixture {
     }
 
     @Test
+    void thePropertiesChooseTheSchemaAndWhoCreatesIt() {
+        String url = Postgres.shared().newDatabase();
+        String schema = "lifecycle.storage.schema=bot";
+        String never = "lifecycle.storage.initialize-schema=never";
+
+        assertThatThrownBy(() -> run(applicationOn(url, Echo.class), schema, never))
+                .rootCause()
+                .hasMessageContainingAll("none of its tables in the schema bot", "V1__lifecycle_tables.sql");
+        assertThat(backendOf(applicationOn(url, Echo.class), schema)).isEqualTo("datasource");
+        assertThat(backendOf(applicationOn(url, Echo.class), schema, never)).isEqualTo("datasource");
+        assertThatThrownBy(() -> run(applicationOn(url, Echo.class), never))
+                .rootCause()
+                .hasMessageContaining("none of its tables");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
     void memoryWritesNoFile() {
         assertThat(backendOf(application(Echo.class), "lifecycle.storage.backend=memory"))
                 .isEqualTo("memory");
