@@ -2,10 +2,10 @@ package dev.lifecycle.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.hooks.CoreUninitComplete;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageSending;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.testing.TestAdapter.Event;
 import dev.lifecycle.testing.Waits;
 import java.time.Duration;
@@ -147,7 +147,7 @@ class DrainTests extends BotFixture {
         awaitSeen(1);
 
         Bot next = start();
-        assertThat(inbox(next).state()).isEqualTo(InboxStatus.State.STANDING_BY);
+        assertThat(inbox(next).state()).isEqualTo(QueueState.STANDING_BY);
         assertThat(platform.intake().accept(List.of(Event.message("2", "/echo early"))))
                 .isCompletedExceptionally();
         old.close();

@@ -2,10 +2,10 @@ package dev.lifecycle.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.testing.TestAdapter.Event;
 import dev.lifecycle.testing.Waits;
@@ -198,7 +198,7 @@ class OrderingTests extends BotFixture {
         platform.deliver(messages(5, i -> "1", "/block"));
         Waits.until(() -> !platform.intake().whenOpen().isDone());
 
-        assertThat(inbox(bot).state()).isEqualTo(InboxStatus.State.FULL);
+        assertThat(inbox(bot).state()).isEqualTo(QueueState.FULL);
         assertThat(platform.intake().accept(messages(1, i -> "2", "/echo"))).isCompletedExceptionally();
 
         release.countDown();

@@ -3,9 +3,9 @@ package dev.lifecycle.bot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.handler.PluginStore;
 import dev.lifecycle.database.StorageException;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.TestAdapter.Event;
@@ -56,7 +56,7 @@ class StorageOutageTests extends BotFixture {
         postgres.stop();
         platform.intake().accept(List.of(Event.message("probe", "wakes the inbox")));
         Waits.until(() -> hooks.contains("storage.unreachable"));
-        assertThat(inbox(bot).state()).isEqualTo(InboxStatus.State.UNREACHABLE);
+        assertThat(inbox(bot).state()).isEqualTo(QueueState.UNREACHABLE);
         assertThat(platform.intake().accept(List.of(Event.message("late", "/echo"))))
                 .isCompletedExceptionally();
         postgres.start();

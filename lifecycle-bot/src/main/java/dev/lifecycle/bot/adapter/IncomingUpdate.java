@@ -53,6 +53,11 @@ public interface IncomingUpdate {
         return STOP_REQUEST.equals(type());
     }
 
+    /** The id of the draft whose stop button was pressed, where the platform tells. */
+    default @Nullable Integer stoppedDraft() {
+        return null;
+    }
+
     /** The encoded payload of the pressed button, as the client sent it. */
     default @Nullable String buttonData() {
         return null;

@@ -1,69 +1,60 @@
 package dev.lifecycle.bot.internal;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.adapter.UnreadableUpdate;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.store.SessionChange;
+import dev.lifecycle.database.StorageException;
+import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Failures;
+import dev.lifecycle.queue.internal.Ending;
+import dev.lifecycle.queue.internal.Job;
+import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One update from the moment it is in memory until it is finished. Thread-safe. */
-public final class Delivery {
+/** The job of one update. Thread-safe. */
+public final class Delivery extends Job {
 
-    /** Why a handler was told to end. */
-    public enum Interruption {
-        CANCELLED,
-        TIMED_OUT,
-        /** The drain's deadline has passed. The update stays in the inbox, whatever happens next. */
-        ABANDONED
-    }
+    private static final Logger log = LoggerFactory.getLogger(Delivery.class);
 
-    private enum Stage {
-        QUEUED,
-        DROPPED,
-        STARTED,
-        FINISHED
-    }
+    /** Waiting uses up none of these, so only a failure that looks like an outage and is none gets this far. */
+    private static final int MOST_RERUNS = 5;
 
-    final StoredEntry row;
-    final boolean urgent;
-    volatile int generation;
-    final AtomicInteger reruns = new AtomicInteger();
+    final Inbox inbox;
 
-    /** Completes when the next update of the lane may start. */
-    final CompletableFuture<Void> over = new CompletableFuture<>();
+    /** The lane of its chat's ordinary updates, even if this one is urgent. */
+    final @Nullable String orderKey;
+
+    /** Set while this is an urgent update whose handler has not ended. */
+    volatile @Nullable CompletableFuture<Void> handlerEnded;
+
+    /** Guarded by the inbox's {@link UncommittedSessions}, which alone uses it. */
+    volatile UncommittedSessions.@Nullable Share sessionShare;
+
+    volatile SessionLocks.@Nullable Held heldSession;
 
     private final IncomingUpdate update;
-    private final Lanes lanes;
-    private Stage stage = Stage.QUEUED;
-    private @Nullable Thread thread;
-    private @Nullable Runnable onInterruption;
-    private volatile @Nullable Interruption interruption;
     private volatile @Nullable String handler;
-    private volatile boolean reachedHandler;
-    volatile long handlerStartedAt;
-    volatile long interruptedAt;
-    volatile @Nullable Throwable failure;
-    volatile List<SessionChange> sessionChanges = List.of();
-    volatile List<StoredEntry> restOfAlbum = List.of();
-    private volatile List<StoredEntry> collected = List.of();
+    private volatile Outcome outcome = Outcome.UNHANDLED;
+    private volatile List<StoredEntry> restOfAlbum = List.of();
+    private volatile List<Integer> draftIds = List.of();
     private volatile @Nullable Function<String, @Nullable SessionChange> onFailure;
-    boolean namedAsSlow;
 
-    Delivery(StoredEntry row, IncomingUpdate update, boolean urgent, int generation, Lanes lanes) {
-        this.row = row;
+    Delivery(Inbox inbox, StoredEntry row, IncomingUpdate update, @Nullable String orderKey, boolean urgent) {
+        super(row, urgent);
+        this.inbox = inbox;
         this.update = update;
-        this.urgent = urgent;
-        this.generation = generation;
-        this.lanes = lanes;
+        this.orderKey = orderKey;
     }
 
     /** The update. */
@@ -71,94 +62,14 @@ public final class Delivery {
         return update;
     }
 
-    /** Whether a handler may have run for this update before. */
-    public boolean mayBeRepeat() {
-        return row.attempts() > 0 || reruns.get() > 0;
-    }
-
-    /** Why the handler was told to end, or null. */
-    public @Nullable Interruption interruption() {
-        return interruption;
-    }
-
-    /** Starts the clock that names a slow handler and ends one that is past its timeout. */
-    public void handlerStarted(String name) {
-        handlerStartedAt = System.nanoTime();
-        handler = name;
-        // Last, so that a cancellation finds this update either waiting or running.
-        reachedHandler = true;
-    }
-
-    /** Changes what the log calls the running handler. */
+    /** Sets what the log calls the code that runs for this update. */
     public void handlerNamed(String name) {
         handler = name;
     }
 
-    /** The failure of an update whose handler ran past its timeout. */
-    public static TimeoutException timeout(@Nullable Throwable thrown) {
-        var timeout = new TimeoutException("The handler ran past lifecycle.bot.handler-timeout");
-        timeout.initCause(thrown);
-        return timeout;
-    }
-
-    /** Stops the handler's clock: waiting for replies to be sent is not the handler's time. */
-    public void handlerEnded() {
-        handler = null;
-    }
-
-    /** Sets what ends the handler's asynchronous part. It runs at once if the handler was already told to end. */
-    public void onInterruption(Runnable action) {
-        synchronized (this) {
-            if (interruption == null) {
-                onInterruption = action;
-                return;
-            }
-        }
-        action.run();
-    }
-
-    /** Goes on with the update on a worker, after it has waited without one. */
-    public void resume(Runnable step) {
-        lanes.resume(this, step);
-    }
-
-    /**
-     * Cancels the running handlers of this sender's earlier updates in this chat, or else the latest of those updates
-     * that still waits, and tells whether there was one. Payments are spared.
-     */
-    public boolean cancelOthers() {
-        return lanes.cancellations.cancelFor(this);
-    }
-
-    /** Waits, with no worker, until the album that this update begins is whole, and gives its items. */
-    public CompletableFuture<List<IncomingUpdate>> collectAlbum() {
-        return lanes.albums.restOf(this).thenApply(rest -> {
-            collected = List.copyOf(rest.keySet());
-            return Stream.concat(Stream.of(update), rest.values().stream()).toList();
-        });
-    }
-
-    /** Sets whether the other items of the collected album end together with this update. */
-    public void takeWholeAlbum(boolean whole) {
-        restOfAlbum = whole ? collected : List.of();
-    }
-
-    /** The latest change to a session that a finished update has made and the storage does not have yet. */
-    public @Nullable SessionChange uncommittedSession(String key) {
-        return lanes.uncommitted.session(key);
-    }
-
-    /**
-     * Waits, with no worker, until no update of any of the account's inboxes has the session, and keeps it until this
-     * one's finish is committed. Null where the account has only one inbox.
-     */
-    public @Nullable CompletableFuture<Void> lockSharedSession(String key) {
-        return lanes.sessionLocks == null ? null : lanes.sessionLocks.lock(this, key);
-    }
-
-    /** Has the changes committed in the transaction that finishes this update. */
-    public void finishWith(List<SessionChange> changes) {
-        sessionChanges = changes;
+    /** Notes a draft of this update, so that the draft's stop button finds it. */
+    public synchronized void showsDraft(int id) {
+        draftIds = Stream.concat(draftIds.stream(), Stream.of(id)).toList();
     }
 
     /** Sets what is committed for each update id if this delivery ends among the failed. The function must not block. */
@@ -166,132 +77,167 @@ public final class Delivery {
         onFailure = change;
     }
 
-    void failed(Throwable cause) {
-        failure = cause;
-        var change = onFailure;
-        if (change != null) {
-            sessionChanges = Stream.concat(
-                            sessionChanges.stream(),
-                            rows().stream().map(StoredEntry::id).map(change).filter(Objects::nonNull))
-                    .toList();
+    /** Lets go on the later updates of the chat that wait for this one's changes to the scene. */
+    public void sceneSettled() {
+        inbox.immediates.ended(this);
+    }
+
+    /** Null, or else a future for the end of the chat's earlier urgent handlers, which may yet change the scene. */
+    public @Nullable CompletableFuture<?> earlierUrgentHandlers() {
+        return inbox.immediates.before(this);
+    }
+
+    /**
+     * Cancels the running handlers of this sender's earlier updates in this chat, or else the latest of those updates that
+     * still waits, and tells whether there was one. Payments are spared. It may block for one commit.
+     */
+    public boolean cancelOthers() {
+        return new Cancellation(this).run();
+    }
+
+    /** Waits, with no worker, until the album that this update begins is whole, and gives its items. */
+    public CompletableFuture<List<IncomingUpdate>> collectAlbum() {
+        return new AlbumCollector(this).collectRest().thenApply(rest -> {
+            restOfAlbum = List.copyOf(rest.keySet());
+            return Stream.concat(Stream.of(update), rest.values().stream()).toList();
+        });
+    }
+
+    /** Sets whether the other items of the collected album end together with this update. */
+    public void takeWholeAlbum(boolean whole) {
+        finishTogetherWith(whole ? restOfAlbum : List.of());
+    }
+
+    /** The latest change to a session that a handler has made and the storage does not have yet. */
+    public @Nullable SessionChange uncommittedSession(String key) {
+        return inbox.sessions.latest(key);
+    }
+
+    /** Completes when no other update of the account has the session. This one keeps it until it is finished. */
+    public CompletableFuture<Void> lockSession(String key) {
+        return inbox.sessionLocks.lock(this, key);
+    }
+
+    /**
+     * For an urgent update that begins or ends a scene: keeps the sender's earlier updates in this chat, which it has
+     * overtaken, from changing the scene after it. It may block for one commit.
+     */
+    public void overrideEarlierMoves() {
+        if (isUrgent() && orderKey != null) {
+            List<Job> queued = inbox.queue
+                    .jobsOf(orderKey)
+                    .exceptionally(nothingIsQueued -> List.of())
+                    .join();
+            Stream.concat(queued.stream(), inbox.queue.startedJobs().stream())
+                    .map(Delivery.class::cast)
+                    .filter(other -> other.precedes(this) && other.hasSameSenderAs(this))
+                    .forEach(inbox.sessions::override);
         }
     }
 
-    /** Runs a short action once the update is finished. */
-    public void whenOver(Runnable action) {
-        over.thenRun(action);
+    /**
+     * Makes changes to sessions, but for those that a later update has overridden.
+     *
+     * @param commitWithFinish whether they are shown to other updates at once and committed with this one's finish. If
+     *     not, the caller stores them.
+     * @return those that count
+     */
+    public List<SessionChange> changeSessions(List<SessionChange> changes, boolean commitWithFinish) {
+        return inbox.sessions.change(this, changes, commitWithFinish);
     }
 
-    /** Whether the handler failed only because storage or platform was unreachable. It may block. */
-    public boolean isOutage(Throwable cause) {
-        return lanes.reruns.isOutage(this, cause);
+    /**
+     * Whether the handler failed only because storage or platform was unreachable. It may block for a write to the
+     * storage, as a handler may have met the same database's outage before the inbox has.
+     */
+    public boolean isOutage(Throwable failure) {
+        if (reruns() >= MOST_RERUNS) {
+            return false;
+        }
+        if (Failures.chain(failure)
+                .anyMatch(cause -> cause instanceof StorageException || inbox.adapter.isOutage(cause))) {
+            return true;
+        }
+        CompletableFuture<Boolean> probe = inbox.queue.request(store -> {
+            store.probe();
+            return true;
+        });
+        return probe.handle((written, refusal) -> refusal != null || hasMetStorageOutage())
+                .join();
     }
 
     /** Keeps the update and its chat waiting, and processes it again when the outage is over. */
     public void rerunAfterOutage(Throwable cause) {
-        lanes.reruns.rerun(this, cause);
+        log.warn("An outage stopped {}; it will run again: {}", this, cause.toString());
+        rerunAfter(inbox.threads
+                .after(Backoff.NETWORK.after(reruns() + 1))
+                .thenCompose(nothing -> inbox.adapter.whenReachable()));
     }
 
-    /** Lets the update leave the inbox. Only the first call counts. */
-    public void finish(Outcome outcome) {
-        lanes.finish(this, outcome, null);
+    /** Lets the update leave the inbox with that outcome, unless it has ended already. */
+    public void finish(Outcome reached) {
+        outcome = reached;
+        finish(Ending.DONE);
     }
 
-    /** Reports the cause and moves the update to the failed ones. Only the first call counts. */
-    public void fail(Throwable cause) {
-        lanes.finish(this, Outcome.FAILED, cause);
+    @Override
+    protected void loaded() {
+        inbox.immediates.loaded(this);
     }
 
-    /** The running handler's name, or null while none runs. */
-    @Nullable
-    String handler() {
-        return handler;
-    }
-
-    boolean hasReachedHandler() {
-        return reachedHandler;
-    }
-
-    /** What leaves the inbox with this delivery. */
-    List<StoredEntry> rows() {
-        return restOfAlbum.isEmpty()
-                ? List.of(row)
-                : Stream.concat(Stream.of(row), restOfAlbum.stream()).toList();
-    }
-
-    /** Keeps a crash from now on from counting against this update. */
-    void takeBackStart() {
-        lanes.takeBackStart(this);
-    }
-
-    synchronized boolean start() {
-        return leaveQueue(Stage.STARTED);
-    }
-
-    synchronized boolean drop() {
-        return leaveQueue(Stage.DROPPED);
-    }
-
-    /** Tells whether this is the first finish of a delivery that has started. */
-    synchronized boolean beginFinish() {
-        boolean first = stage == Stage.STARTED;
-        if (first) {
-            stage = Stage.FINISHED;
-        }
-        return first;
-    }
-
-    private boolean leaveQueue(Stage next) {
-        if (stage == Stage.QUEUED) {
-            stage = next;
-        }
-        return stage == next;
-    }
-
-    /** Runs a step so that an interruption reaches this thread during it, and never afterwards. */
-    void runInterruptibly(Runnable step) {
-        Thread current = Thread.currentThread();
-        synchronized (this) {
-            thread = current;
-        }
-        try {
-            step.run();
-        } finally {
-            synchronized (this) {
-                // A resumed step may already run on another worker.
-                if (thread == current) {
-                    thread = null;
-                }
-            }
-            Thread.interrupted();
+    @Override
+    protected void run() {
+        if (update instanceof UnreadableUpdate unreadable) {
+            fail(unreadable.cause());
+        } else {
+            inbox.processor.process(this);
         }
     }
 
-    /** Tells the handler to end. The action that ends its asynchronous part is users' code, so it gets the executor. */
-    void interrupt(Interruption reason, Executor executor) {
-        Runnable action;
-        synchronized (this) {
-            if (interruption != null && reason != Interruption.ABANDONED) {
-                return;
-            }
-            interruptedAt = System.nanoTime();
-            interruption = reason;
-            action = onInterruption;
-            onInterruption = null;
-            if (thread != null) {
-                thread.interrupt();
-            }
+    @Override
+    protected List<FinishEffect> effects(Ending how) {
+        List<FinishEffect> changes = sessionShare == null ? List.of() : inbox.sessions.toCommit(this);
+        var ifFailed = onFailure;
+        return how != Ending.FAILED || ifFailed == null
+                ? changes
+                : Stream.concat(
+                                changes.stream(),
+                                rows().stream()
+                                        .map(StoredEntry::id)
+                                        .map(ifFailed)
+                                        .filter(Objects::nonNull))
+                        .toList();
+    }
+
+    @Override
+    protected void committed(Ending how, int entries) {
+        if (sessionShare != null) {
+            inbox.sessions.committed(this);
         }
-        if (action != null) {
-            executor.execute(action);
-        }
+        inbox.count(how, outcome, entries);
+    }
+
+    boolean hasDraft(@Nullable Integer id) {
+        return id == null ? !draftIds.isEmpty() : draftIds.contains(id);
+    }
+
+    /** Whether this came before the other, in the same chat. */
+    boolean precedes(Delivery other) {
+        return row().position() < other.row().position() && orderKey != null && orderKey.equals(other.orderKey);
+    }
+
+    boolean hasSameSenderAs(Delivery other) {
+        Sender sender = update.sender();
+        Sender otherSender = other.update.sender();
+        return sender != null && otherSender != null && sender.id().equals(otherSender.id());
     }
 
     @Override
     public String toString() {
         Chat chat = update.chat();
         String running = handler;
-        return "update " + row.id() + (chat == null ? "" : " of chat " + chat.id())
+        return "update " + row().id()
+                + (chat == null ? "" : " of chat " + chat.id())
                 + (running == null ? "" : " in " + running);
     }
 }

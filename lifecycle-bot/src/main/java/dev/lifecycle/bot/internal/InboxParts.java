@@ -3,6 +3,8 @@ package dev.lifecycle.bot.internal;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.queue.internal.QueueLimits;
+import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 
@@ -16,7 +18,7 @@ public record InboxParts(
         Storage storage,
         CircuitBreaker guard,
         UpdateProcessor processor,
-        Workers workers,
-        DeliveryLimits limits,
+        QueueThreads workers,
+        QueueLimits limits,
         Duration drainTimeout,
         LifecycleClock clock) {}

@@ -13,6 +13,7 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageSending;
 import dev.lifecycle.hooks.MessageSent;
+import dev.lifecycle.internal.CallbackPool;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.internal.HookMarks;
@@ -42,7 +43,7 @@ public final class Outbox implements Messenger {
     private final Adapter adapter;
     private final LifecycleBus bus;
     private final BotMonitor monitor;
-    private final Executor callbacks;
+    private final CallbackPool callbacks;
     private final Supplier<@Nullable CompletableFuture<Boolean>> pendingCommit;
     private volatile PayloadType payloadType = PayloadType.BASE64;
     private volatile boolean closed;
@@ -57,7 +58,7 @@ public final class Outbox implements Messenger {
             Adapter adapter,
             LifecycleBus bus,
             BotMonitor monitor,
-            Executor callbacks,
+            CallbackPool callbacks,
             Supplier<@Nullable CompletableFuture<Boolean>> pendingCommit) {
         this.pendingCommit = pendingCommit;
         this.adapter = adapter;
@@ -119,6 +120,7 @@ public final class Outbox implements Messenger {
 
     private CompletableFuture<SentMessage> enqueueNow(
             OutgoingMessage message, Function<OutgoingMessage, CompletableFuture<SentMessage>> how, HookMarks marks) {
+        Executor afterwards = callbacks.forCaller();
         if (isAnnounced(Hooks.MESSAGE_SENDING, marks)) {
             emit(Hooks.MESSAGE_SENDING, MessageSending::new, message, marks);
         }
@@ -126,7 +128,7 @@ public final class Outbox implements Messenger {
                 message.chat(),
                 marks,
                 () -> how.apply(message),
-                (result, sent, failure) -> settle(message, marks, result, sent, failure));
+                (result, sent, failure) -> settle(message, marks, afterwards, result, sent, failure));
     }
 
     private interface Settling<T> {
@@ -148,7 +150,7 @@ public final class Outbox implements Messenger {
 
     /** The same result, on a thread that users' code may block. */
     public CompletableFuture<SentMessage> forUser(CompletableFuture<SentMessage> result) {
-        return result.whenCompleteAsync((sent, failure) -> {}, ThreadContext.carryThrough(callbacks));
+        return result.whenCompleteAsync((sent, failure) -> {}, ThreadContext.carryThrough(callbacks.forCaller()));
     }
 
     /** Completes when all that waits now has settled. */
@@ -192,6 +194,7 @@ public final class Outbox implements Messenger {
     private void settle(
             OutgoingMessage message,
             HookMarks marks,
+            Executor afterwards,
             CompletableFuture<SentMessage> result,
             SentMessage sent,
             @Nullable Throwable failure) {
@@ -206,7 +209,7 @@ public final class Outbox implements Messenger {
             result.completeExceptionally(cause);
         } else if (isAnnounced(Hooks.MESSAGE_SENT, marks)) {
             // The chat's next message does not wait for this, so a handler of the hook can send one and wait for it.
-            callbacks.execute(() -> {
+            afterwards.execute(() -> {
                 emit(Hooks.MESSAGE_SENT, MessageSent::new, message, marks);
                 result.complete(sent);
             });
@@ -231,6 +234,9 @@ public final class Outbox implements Messenger {
         try {
             bus.emitSync(
                     hook, payload.of(adapter.platform(), method, chat.detailType(), chat.id(), adapter.accountId()));
+        } catch (Error thrown) {
+            // The bus lets a stack overflow through. These hooks only report, so the message is not held up by one.
+            log.error("A handler of {} failed", hook.name(), thrown);
         } finally {
             before.enter();
         }

@@ -5,9 +5,9 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 /** What is done with an update once its turn has come. */
 public interface UpdateProcessor {
 
-    /** Whether the update's handler must not wait for its chat. Called on the inbox's thread. */
+    /** Whether the update's handler must not wait for its chat. It does not block. */
     boolean isImmediate(IncomingUpdate update);
 
-    /** Starts the work on a worker, and sees to it that {@link Delivery#finish} is called. A throw fails the update. */
+    /** Starts the work on a worker, and sees to it that the delivery is finished. A throw fails the update. */
     void process(Delivery delivery);
 }

@@ -67,11 +67,6 @@ public interface QueueStore extends AutoCloseable {
     /** Moves a failed entry to the end of the queue with an attempt count of 1, and tells whether there was one. */
     boolean replay(String id, Instant now);
 
-    /** As {@link #replay(String, Instant)}, by the machine's clock. */
-    default boolean replay(String id) {
-        return replay(id, Instant.now());
-    }
-
     /**
      * Forgets the ids, failed entries and effects that are past their limits, and tells whether more is left to forget. Call it
      * every few seconds, also while idle: it erases the last copies of finished entries.

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.delivery.Outcome;
-import dev.lifecycle.bot.internal.DeliveryLimits;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
 import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.internal.Futures;
+import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.queue.internal.QueueLimits;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -38,12 +39,13 @@ final class PartitionInboxes {
     /** With less, one stuck chat could take all the memory of its partition. */
     private static final int MIN_QUEUE_CAPACITY = 8;
 
-    private static final List<InboxStatus.State> WORST_FIRST = List.of(
-            InboxStatus.State.UNREACHABLE,
-            InboxStatus.State.FULL,
-            InboxStatus.State.ACTIVE,
-            InboxStatus.State.STANDING_BY,
-            InboxStatus.State.CLOSED);
+    private static final List<QueueState> WORST_FIRST = List.of(
+            QueueState.UNREACHABLE,
+            QueueState.FULL,
+            QueueState.STALLED,
+            QueueState.ACTIVE,
+            QueueState.STANDING_BY,
+            QueueState.CLOSED);
 
     @GuardedBy("this")
     private final Map<Integer, Supplier<Inbox>> assigned = new HashMap<>();
@@ -84,11 +86,8 @@ final class PartitionInboxes {
 
     /** Each partition gets an equal part of the queue capacity, so the bound holds even if this node gets them all. */
     synchronized void assign(int number, int partitions) {
-        DeliveryLimits node = parts.limits();
-        var limits = new DeliveryLimits(
-                Math.max(MIN_QUEUE_CAPACITY, node.queueCapacity() / partitions),
-                node.inboxCapacity(),
-                node.handlerTimeout());
+        QueueLimits node = parts.limits();
+        QueueLimits limits = node.withMemoryCapacity(Math.max(MIN_QUEUE_CAPACITY, node.memoryCapacity() / partitions));
         String name = parts.adapter().name() + " partition " + number;
         assigned.put(number, () -> new Inbox(parts, name, store.partition(number), limits));
         begin(number);
@@ -196,7 +195,7 @@ final class PartitionInboxes {
                 each.stream()
                         .map(InboxStatus::state)
                         .min(Comparator.comparing(WORST_FIRST::indexOf))
-                        .orElse(halted ? InboxStatus.State.CLOSED : InboxStatus.State.STANDING_BY),
+                        .orElse(halted ? QueueState.CLOSED : QueueState.STANDING_BY),
                 each.stream().mapToLong(InboxStatus::stored).sum(),
                 each.stream().mapToInt(InboxStatus::inMemory).sum(),
                 each.stream()

@@ -2,7 +2,7 @@ package dev.lifecycle.spring.actuate;
 
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.delivery.InboxStatus;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.spring.internal.Secrets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -14,11 +14,12 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 
 /**
- * Down while an account cannot reach its platform or its storage, or its inbox is full; out of service from the drain
+ * Down while an account cannot reach its platform or its storage, or its inbox is full or stalled; out of service from the drain
  * on. A process that stands by is up, or a rolling deploy would never replace the active one.
  */
 record BotHealthIndicator(Bot bot) implements HealthIndicator {
 
+    private static final Set<QueueState> UNWELL = Set.of(QueueState.UNREACHABLE, QueueState.FULL, QueueState.STALLED);
     private static final Set<String> OFF_ON_PURPOSE = Set.of("disabled", "skipped-dependency");
 
     @Override
@@ -34,9 +35,8 @@ record BotHealthIndicator(Bot bot) implements HealthIndicator {
     }
 
     private static boolean isWell(AccountStatus account) {
-        InboxStatus.State inbox = account.inbox().state();
-        return OFF_ON_PURPOSE.contains(account.status())
-                || (account.online() && inbox != InboxStatus.State.UNREACHABLE && inbox != InboxStatus.State.FULL);
+        QueueState inbox = account.inbox().state();
+        return OFF_ON_PURPOSE.contains(account.status()) || (account.online() && !UNWELL.contains(inbox));
     }
 
     private Map<String, Object> details(AccountStatus account) {
@@ -48,7 +48,10 @@ record BotHealthIndicator(Bot bot) implements HealthIndicator {
         if (problem != null) {
             details.put("problem", describe(problem));
         }
-        if (account.inbox().state() == InboxStatus.State.UNREACHABLE) {
+        if (account.inbox().state() == QueueState.STALLED) {
+            details.putIfAbsent("problem", "Updates wait behind handlers that do not end. The log names those.");
+        }
+        if (account.inbox().state() == QueueState.UNREACHABLE) {
             bot.storageFailure().ifPresent(failure -> details.put("storageProblem", describe(failure)));
         }
         return details;

@@ -2,7 +2,7 @@ package dev.lifecycle.spring.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lifecycle.bot.delivery.InboxStatus;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.testing.ChildJvm;
 import dev.lifecycle.testing.Waits;
 import java.nio.file.Path;
@@ -165,7 +165,7 @@ class MembershipTests extends ClusterFixture {
         single.handlers().stuck.acquire();
         Waits.until(() -> single.inbox().stored() == 2);
         Node node = start("a");
-        assertThat(node.inbox().state()).isEqualTo(InboxStatus.State.STANDING_BY);
+        assertThat(node.inbox().state()).isEqualTo(QueueState.STANDING_BY);
 
         single.stop();
         telegram.say(1, "/who");
@@ -173,7 +173,7 @@ class MembershipTests extends ClusterFixture {
         assertThat(telegram.awaitTexts(1, 3)).containsExactly("released on a", "0 a false", "a");
 
         Node next = start("next", "lifecycle.cluster.enabled=false");
-        assertThat(next.inbox().state()).isEqualTo(InboxStatus.State.STANDING_BY);
+        assertThat(next.inbox().state()).isEqualTo(QueueState.STANDING_BY);
         IntStream.range(0, 50).forEach(number -> telegram.say(2, "/work " + number + " 20"));
         Waits.until(() -> telegram.unconfirmed() == 0);
         node.stop();

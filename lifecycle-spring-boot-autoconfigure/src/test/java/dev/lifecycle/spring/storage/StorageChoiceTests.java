@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.testing.Postgres;
 import org.junit.jupiter.api.Test;
@@ -39,7 +39,7 @@ class StorageChoiceTests extends BotApplicationFixture {
             postgres.stop();
             var context = run(applicationOn(url, Echo.class), "lifecycle.storage.cooldown=200ms");
             assertThat(context.getBean(Bot.class).accounts().get(0).inbox().state())
-                    .isNotEqualTo(InboxStatus.State.ACTIVE);
+                    .isNotEqualTo(QueueState.ACTIVE);
 
             postgres.start();
 

@@ -76,6 +76,7 @@ public final class TelegramUpdate implements IncomingUpdate {
     private final @Nullable String albumId;
     private final @Nullable String migratedTo;
     private final @Nullable String migratedFrom;
+    private final @Nullable Integer stoppedDraft;
     private final boolean service;
     private final boolean payment;
     private final boolean refund;
@@ -96,6 +97,9 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.pressedMessageId = press ? message.path("message_id").asLong() : 0;
         this.buttonData = press ? body.path("data").textValue() : null;
         this.albumId = body.path("media_group_id").textValue();
+        this.stoppedDraft = STOP_REQUEST.equals(type) && body.has("draft_id")
+                ? body.get("draft_id").asInt()
+                : null;
         this.migratedTo = text == null ? supergroupIn(body) : null;
         this.migratedFrom = migratedTo == null ? null : groupIn(body);
         this.service =
@@ -209,6 +213,11 @@ public final class TelegramUpdate implements IncomingUpdate {
     @Override
     public @Nullable String albumId() {
         return albumId;
+    }
+
+    @Override
+    public @Nullable Integer stoppedDraft() {
+        return stoppedDraft;
     }
 
     @Override

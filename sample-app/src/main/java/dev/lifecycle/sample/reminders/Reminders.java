@@ -3,9 +3,9 @@ package dev.lifecycle.sample.reminders;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.spring.BotPlugin;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.PluginCallbacks;
@@ -121,7 +121,7 @@ public class Reminders implements PluginCallbacks {
         ReminderStore current = store;
         Instant now = clock.instant();
         // During a rolling deploy two processes share the store, and only the one that holds the inbox may send.
-        if (current == null || bot.accounts().get(0).inbox().state() != InboxStatus.State.ACTIVE) {
+        if (current == null || bot.accounts().get(0).inbox().state() != QueueState.ACTIVE) {
             nextLook = Instant.MIN;
             return;
         }

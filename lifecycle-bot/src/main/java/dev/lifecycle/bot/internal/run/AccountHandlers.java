@@ -7,12 +7,12 @@ import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdateProcessor;
-import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
 import dev.lifecycle.bot.internal.scenes.Sessions;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.queue.internal.QueueThreads;
 
 /** All that handling an update of one account needs. */
 record AccountHandlers(
@@ -24,7 +24,7 @@ record AccountHandlers(
         Translator translator,
         Plugins plugins,
         LifecycleBus bus,
-        Workers workers,
+        QueueThreads workers,
         BotMonitor monitor)
         implements UpdateProcessor {
 

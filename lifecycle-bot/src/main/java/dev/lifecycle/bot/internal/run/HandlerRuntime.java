@@ -11,7 +11,6 @@ import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdateProcessor;
-import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.bot.internal.i18n.Localizer;
 import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
 import dev.lifecycle.bot.internal.plugins.DefaultPluginStore;
@@ -26,6 +25,7 @@ import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.hooks.Roster;
+import dev.lifecycle.queue.internal.QueueThreads;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class HandlerRuntime {
 
     private final LifecycleBus bus;
-    private final Workers workers;
+    private final QueueThreads workers;
     private final BotMonitor monitor;
     private final Storage storage;
     private final CircuitBreaker guard;
@@ -53,7 +53,7 @@ public final class HandlerRuntime {
      */
     public HandlerRuntime(
             LifecycleBus bus,
-            Workers workers,
+            QueueThreads workers,
             BotMonitor monitor,
             Storage storage,
             CircuitBreaker guard,

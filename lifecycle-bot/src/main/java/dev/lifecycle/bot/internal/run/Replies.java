@@ -4,19 +4,17 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.Delivery;
-import dev.lifecycle.bot.internal.Delivery.Interruption;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.queue.internal.Interruption;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -81,34 +79,53 @@ final class Replies {
         }
     }
 
-    /** Shows an error as a press's notice, or else in the chat if there is one. */
+    /** Shows an error as a press's notice. Where there is no press, or it is too old for a notice, the chat gets it. */
     void tell(String error) {
         String text = account.settings().errorTemplate().replace(HandlerSettings.MESSAGE_PLACE, error);
-        if (!answerPress(text) && update.chat() != null) {
-            send(Reply.text(text));
+        Runnable inChat = () -> {
+            if (update.chat() != null) {
+                send(Reply.text(text));
+            }
+        };
+        if (claimPress()) {
+            // Sending runs hooks, which must not happen on the platform's I/O thread.
+            holding(() -> answer(text)
+                    .exceptionallyAsync(
+                            late -> {
+                                inChat.run();
+                                return null;
+                            },
+                            account.workers().callbacks()));
+        } else {
+            inChat.run();
         }
     }
 
-    /** Tells whether there was a press that still wanted its answer. */
-    boolean answerPress(@Nullable String notice) {
-        synchronized (this) {
-            if (!isForPress() || pressAnswered || isAbandoned()) {
-                return false;
-            }
-            pressAnswered = true;
+    /** Answers the press, if there is one that still wants its answer. */
+    void answerPress(@Nullable String notice) {
+        if (claimPress()) {
+            holding(() -> answer(notice));
         }
+    }
+
+    private synchronized boolean claimPress() {
+        boolean first = isForPress() && !pressAnswered && !isAbandoned();
+        pressAnswered |= first;
+        return first;
+    }
+
+    private CompletableFuture<?> answer(@Nullable String notice) {
         CompletableFuture<?> answer =
-                holding(() -> call("answerPress", () -> account.adapter().answerPress(update, notice)));
-        Future<?> limit = account.workers()
-                .timer()
-                .schedule(() -> answer.cancel(false), PRESS_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                call("answerPress", () -> account.adapter().answerPress(update, notice));
+        CompletableFuture<Void> limit = account.workers().after(PRESS_PATIENCE);
+        limit.thenRun(() -> answer.cancel(false));
         answer.whenComplete((any, failure) -> {
             limit.cancel(false);
             if (failure != null) {
                 log.debug("Could not answer a press, which may be too old or answered already: {}", failure.toString());
             }
         });
-        return true;
+        return answer;
     }
 
     DefaultDraft newDraft() {
@@ -125,8 +142,9 @@ final class Replies {
     }
 
     Preview newPreview() {
-        return account.adapter()
-                .preview(chat(), update, account.settings().draftIds().getAsInt());
+        int id = account.settings().draftIds().getAsInt();
+        delivery.showsDraft(id);
+        return account.adapter().preview(chat(), update, id);
     }
 
     CompletableFuture<?> inChatOrder(Supplier<CompletableFuture<?>> step) {

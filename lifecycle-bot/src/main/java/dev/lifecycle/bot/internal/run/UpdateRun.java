@@ -9,7 +9,6 @@ import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
-import dev.lifecycle.bot.internal.Delivery.Interruption;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
@@ -18,15 +17,20 @@ import dev.lifecycle.bot.internal.scenes.ReplayRefusedException;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.Failures;
+import dev.lifecycle.queue.internal.Interruption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One update from its first hook to its last: it waits for what its handlers need, runs them, and decides its end. */
+/** One run of an update, from its first hook to its last. It takes the delivery through its states. */
 final class UpdateRun {
+
+    private static final Logger log = LoggerFactory.getLogger(UpdateRun.class);
 
     private final AccountHandlers account;
     private final Delivery delivery;
@@ -37,7 +41,8 @@ final class UpdateRun {
     private final DefaultUpdateContext context;
     private final HandlerChain chain;
     private final AtomicReference<List<HandlerMatch>> entered = new AtomicReference<>(List.of());
-    private @Nullable CompletableFuture<Void> sessionTurn;
+    private boolean hasSessionLock;
+    private boolean hasWaited;
     private Outcome outcome = Outcome.UNHANDLED;
     private @Nullable Throwable failure;
     private @Nullable Throwable outage;
@@ -52,63 +57,84 @@ final class UpdateRun {
         String updateId = update.id();
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
         this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins);
-        this.replies = new Replies(account, delivery, scope, this::settled);
+        this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         this.context = new DefaultUpdateContext(account, delivery, replies);
         this.chain = new HandlerChain(account, context, hooks, delivery, scope);
     }
 
     void begin() {
-        try (Span.Scope ignored = scope.enter()) {
+        step(() -> {
             hooks.received();
             if (update.isStopRequest()) {
                 delivery.cancelOthers();
             }
             route();
+        });
+    }
+
+    /** Runs a part of the preparation. Whatever it throws ends the update as a handler's failure would. */
+    private void step(Runnable part) {
+        try (Span.Scope ignored = scope.enter()) {
+            try {
+                part.run();
+            } catch (RuntimeException | Error thrown) {
+                Thread.interrupted();
+                ended(thrown);
+            }
         }
     }
 
     /** Begins anew after each wait, none of which holds a worker. */
     private void route() {
-        CompletableFuture<?> wait;
-        try {
+        CompletableFuture<?> wait = account.router().scenes().isEmpty() ? null : delivery.earlierUrgentHandlers();
+        if (wait == null) {
+            delivery.handlerNamed("the search for its handler");
             List<HandlerMatch> targets =
                     account.router().route(update, account.adapter().usernames(), context.session::claim);
             wait = waitForSessionOrAlbum(targets);
             if (wait == null) {
                 wait = enterPlugins(targets);
             }
-        } catch (RuntimeException | StackOverflowError thrown) {
-            ended(thrown);
-            return;
         }
         if (wait == null) {
             handle();
         } else {
-            wait.whenComplete((any, thrown) -> {
-                Runnable next = thrown == null ? this::route : () -> ended(Failures.unwrap(thrown));
-                delivery.resume(() -> scope.run(next));
-            });
+            block(wait);
         }
+    }
+
+    private void block(CompletableFuture<?> wait) {
+        if (!hasWaited) {
+            hasWaited = true;
+            // A cancellation finishes a blocked update without another step of this run.
+            delivery.whenOver(() -> endSpan(Outcome.CANCELLED, null));
+        }
+        Runnable next = () -> step(() -> {
+            Throwable thrown = wait.handle((any, wrapped) -> wrapped).join();
+            if (thrown == null) {
+                route();
+            } else {
+                ended(Failures.unwrap(thrown));
+            }
+        });
+        if (!delivery.block(wait, next)) {
+            endUnhandled();
+        }
+    }
+
+    /** For an update that was told to end before it reached its handler. */
+    private void endUnhandled() {
+        Thread.interrupted();
+        ended(null);
     }
 
     private @Nullable CompletableFuture<?> waitForSessionOrAlbum(List<HandlerMatch> targets) {
         boolean toStep = !targets.isEmpty() && targets.get(0).trigger().kind() == Trigger.Kind.STEP;
-        ActiveStep current = toStep && sessionTurn == null ? context.session.current() : null;
+        ActiveStep current = toStep && !hasSessionLock ? context.session.current() : null;
         if (current != null && current.entry().scene().scope() == SceneScope.USER) {
-            var mine = new CompletableFuture<Void>();
-            var over = new CompletableFuture<Void>();
-            sessionTurn = over;
-            delivery.whenOver(() -> over.complete(null));
+            hasSessionLock = true;
             context.session.readAgain();
-            CompletableFuture<Void> locked = delivery.lockSharedSession(current.key());
-            if (locked != null) {
-                return locked;
-            }
-            account.sessions().turns.submit(current.key(), () -> {
-                mine.complete(null);
-                return over;
-            });
-            return mine;
+            return delivery.lockSession(current.key());
         }
         if (update.albumId() != null
                 && context.album == null
@@ -142,15 +168,13 @@ final class UpdateRun {
     }
 
     private void handle() {
-        if (delivery.interruption() != null) {
-            // Cancelled while it waited.
-            Thread.interrupted();
-            ended(null);
+        if (!delivery.beginHandling()) {
+            endUnhandled();
             return;
         }
         CompletableFuture<Void> rest;
 
-        delivery.handlerStarted("middleware");
+        delivery.handlerNamed("middleware");
         try {
             rest = chain.start(account.settings().middleware(), requireNonNull(entered.get()));
         } catch (Throwable thrown) {
@@ -160,8 +184,10 @@ final class UpdateRun {
         Thread.interrupted();
         rest.whenComplete((nothing, wrapped) -> {
             Throwable thrown = wrapped == null ? null : Failures.unwrap(wrapped);
-            endCommand(thrown);
-            scope.run(() -> ended(thrown));
+            failOnThrow(() -> {
+                endCommand(thrown);
+                scope.run(() -> ended(thrown));
+            });
         });
     }
 
@@ -174,11 +200,11 @@ final class UpdateRun {
     }
 
     private void ended(@Nullable Throwable thrown) {
-        delivery.handlerEnded();
+        delivery.beginSettling();
         leavePlugins();
         HandlerMatch command = chain.command();
         if (command != null) {
-            hooks.commandExecuted(command.trigger().name(), command.typed(), thrown);
+            afterTheFact(() -> hooks.commandExecuted(command.trigger().name(), command.typed(), thrown));
         }
         try {
             replies.endDrafts();
@@ -187,7 +213,26 @@ final class UpdateRun {
             // From an adapter or a translation. The update must end all the same, or its chat would never go on.
             failure = unexpected;
         }
+        delivery.sceneSettled();
         replies.handlerEnded();
+    }
+
+    /** The bus lets an Error such as a stack overflow through. From a hook that only reports, it must undo nothing. */
+    private void afterTheFact(Runnable hook) {
+        try {
+            hook.run();
+        } catch (Error thrown) {
+            log.error("A hook's handler failed after {}", delivery, thrown);
+        }
+    }
+
+    /** For steps that a future runs, where a throw would vanish and leave the chat waiting for ever. */
+    private void failOnThrow(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error unexpected) {
+            delivery.fail(unexpected);
+        }
     }
 
     private @Nullable Throwable saveSession() {
@@ -213,7 +258,7 @@ final class UpdateRun {
         } else if (interruption == null && delivery.isOutage(requireNonNull(thrown))) {
             outage = thrown;
         } else {
-            failure = interruption == Interruption.TIMED_OUT ? Delivery.timeout(thrown) : thrown;
+            failure = interruption == Interruption.TIMED_OUT ? delivery.timeout(thrown) : thrown;
             if (isTalkingToBot() && !(thrown instanceof ReplayRefusedException)) {
                 replies.tell(context.translate("lifecycle.error"));
             }
@@ -236,17 +281,17 @@ final class UpdateRun {
 
     private void settled() {
         if (outage != null) {
-            if (sessionTurn != null) {
-                sessionTurn.complete(null);
-            }
+
             scope.end("outage", outage);
             delivery.rerunAfterOutage(outage);
         } else if (hooks.isDispatchedHeard()) {
             // The last reply settles on the adapter's I/O thread.
-            account.workers().callbacks().execute(() -> {
-                scope.run(() -> hooks.dispatched(chain.handlersRun()));
-                finish();
-            });
+            account.workers()
+                    .callbacks()
+                    .execute(() -> failOnThrow(() -> {
+                        scope.run(() -> afterTheFact(() -> hooks.dispatched(chain.handlersRun())));
+                        finish();
+                    }));
         } else {
             finish();
         }
@@ -258,9 +303,9 @@ final class UpdateRun {
             endSpan(outcome, null);
             delivery.finish(outcome);
         } else {
-            // In the scope, so that the log's line has the update's ids and trace.
-            scope.run(() -> delivery.fail(cause));
+            // The span is entered for the log's line, so that it has the update's ids and trace, and ends first.
             endSpan(Outcome.FAILED, cause);
+            scope.run(() -> delivery.fail(cause));
         }
     }
 

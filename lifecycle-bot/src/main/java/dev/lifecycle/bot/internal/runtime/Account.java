@@ -12,7 +12,6 @@ import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
-import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
@@ -23,6 +22,8 @@ import dev.lifecycle.hooks.AdapterStatusChange;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.Retry;
+import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.queue.internal.QueueThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +42,7 @@ import org.slf4j.LoggerFactory;
 final class Account implements Intake {
 
     private static final Logger log = LoggerFactory.getLogger(Account.class);
-    private static final InboxStatus NO_INBOX =
-            new InboxStatus(InboxStatus.State.CLOSED, 0, 0, Duration.ZERO, Map.of());
+    private static final InboxStatus NO_INBOX = new InboxStatus(QueueState.CLOSED, 0, 0, Duration.ZERO, Map.of());
 
     final Adapter adapter;
     final Outbox outbox;
@@ -56,7 +56,7 @@ final class Account implements Intake {
     private final CompletableFuture<Void> flowing = new CompletableFuture<>();
     private final AtomicBoolean online = new AtomicBoolean();
     private final LifecycleBus bus;
-    private final Workers workers;
+    private final QueueThreads workers;
     private volatile @Nullable UpdatePipeline inbox;
     private volatile @Nullable CompletableFuture<Void> starting;
     private volatile String status = "new";
@@ -69,7 +69,7 @@ final class Account implements Intake {
             Adapter adapter,
             boolean disabled,
             LifecycleBus bus,
-            Workers workers,
+            QueueThreads workers,
             BotMonitor monitor,
             @Nullable BotHost host) {
         this.adapter = adapter;

@@ -3,16 +3,16 @@ package dev.lifecycle.bot.internal.runtime;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
-import dev.lifecycle.bot.internal.DeliveryLimits;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
-import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.bot.internal.monitor.CompositeMonitor;
 import dev.lifecycle.bot.internal.run.HandlerRuntime;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.hooks.internal.CoreHooks;
+import dev.lifecycle.queue.internal.QueueLimits;
+import dev.lifecycle.queue.internal.QueueThreads;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -29,12 +29,12 @@ record BotParts(
         Storage storage,
         CircuitBreaker circuitBreaker,
         BotThreads threads,
-        Workers workers,
+        QueueThreads workers,
         CompositeMonitor monitors,
         HandlerRuntime handlers,
         List<Account> accounts,
         UpdatePipeline.Factory pipelines,
-        DeliveryLimits limits,
+        QueueLimits limits,
         Duration drainTimeout) {
 
     static BotParts from(BotOptions options, @Nullable BotHost host, UpdatePipeline.Factory pipelines) {
@@ -61,7 +61,7 @@ record BotParts(
 
         LifecycleBus bus = options.bus().orElseGet(LifecycleBus::new);
         var threads = new BotThreads(options.handlerThreads().orElse(null));
-        var workers = new Workers(options.maxWorkers(), threads::forRole);
+        var workers = new QueueThreads(options.maxWorkers(), threads::forRole, bus.clock());
         var circuitBreaker = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown(), bus);
         var monitors = new CompositeMonitor();
         return new BotParts(
@@ -90,10 +90,11 @@ record BotParts(
                                 host))
                         .toList(),
                 pipelines,
-                new DeliveryLimits(
+                new QueueLimits(
                         options.queueCapacity(),
                         options.inboxCapacity(),
-                        options.handlerTimeout().orElse(null)),
+                        options.handlerTimeout().orElse(null),
+                        "lifecycle.bot.handler-timeout"),
                 options.drainTimeout());
     }
 

@@ -2,8 +2,8 @@ package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.internal.UpdatePipeline;
-import dev.lifecycle.bot.internal.Workers;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.Map;
@@ -21,12 +21,12 @@ final class Runners {
     private static final Duration SLOW_START = Duration.ofSeconds(2);
 
     private final Map<CompletableFuture<Void>, Runner> started = new ConcurrentHashMap<>();
-    private final Workers workers;
+    private final QueueThreads workers;
     private final LifecycleClock clock;
     private final DefaultStopSignal stop;
     private final Account first;
 
-    Runners(Workers workers, LifecycleClock clock, DefaultStopSignal stop, Account first) {
+    Runners(QueueThreads workers, LifecycleClock clock, DefaultStopSignal stop, Account first) {
         this.first = first;
         this.workers = workers;
         this.clock = clock;

@@ -144,6 +144,11 @@ public final class SceneSession {
         }
         keepDestination();
         boolean entering = move.kind() == Move.Kind.ENTER;
+        if (delivery.isUrgent() && (entering || move.kind() == Move.Kind.EXIT)) {
+            delivery.overrideEarlierMoves();
+            // One of those may have ended since the session was read.
+            found = null;
+        }
         ActiveStep from = entering && !byStep ? null : current();
         if (from != null) {
             if (replayed != null) {

@@ -6,7 +6,6 @@ import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.bot.store.SessionStore;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.internal.CircuitBreaker;
-import dev.lifecycle.internal.KeyedExecutor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One account's sessions: in the bot's storage, where they change with the update's finish, or in the application's store. */
 public final class Sessions {
-
-    /** Chats run in parallel, so the steps of a session that spans chats take turns here. */
-    public final KeyedExecutor<String> turns = new KeyedExecutor<>(Runnable::run, Integer.MAX_VALUE);
 
     private final String account;
     private final ValueStore values;
@@ -51,11 +47,11 @@ public final class Sessions {
     }
 
     public void save(List<SessionChange> changes, Delivery delivery) {
+        List<SessionChange> counting = delivery.changeSessions(changes, custom == null);
         if (custom == null) {
-            delivery.finishWith(changes);
             return;
         }
-        for (SessionChange change : changes) {
+        for (SessionChange change : counting) {
             custom.save(account + " " + change.key(), change.session());
         }
     }

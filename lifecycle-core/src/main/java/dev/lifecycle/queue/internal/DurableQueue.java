@@ -1,0 +1,404 @@
+package dev.lifecycle.queue.internal;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.database.StorageException;
+import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.queue.spi.LockLostException;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StoredEntry;
+import dev.lifecycle.time.LifecycleClock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A stored queue at work: entries of one lane run in order, lanes run in parallel, and an entry is deleted only when its
+ * job has finished. A thread of its own makes every call on the store: it takes the lock or stands by, commits arrivals
+ * and finishes in groups, and loads what memory has room for. Thread-safe; no call blocks.
+ *
+ * @param <T> what an entry's payload stands for
+ */
+public final class DurableQueue<T> {
+
+    private static final Logger log = LoggerFactory.getLogger(DurableQueue.class);
+    private static final Duration LINGER = Duration.ofMillis(10);
+    private static final Duration STAND_BY_INTERVAL = Duration.ofMillis(200);
+    private static final Duration PRUNE_INTERVAL = Duration.ofSeconds(10);
+
+    /** Over how many positions a cancellation looks for an entry that is not in memory. */
+    private static final int LOOK_BACK = 1000;
+
+    private final CompletableFuture<Void> firstContact = new CompletableFuture<>();
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private final QueueParts<T> parts;
+    private final QueueStore store;
+    private final QueueThreads threads;
+    private final PendingWrites<T> writes;
+    private final Lanes lanes;
+    private final Window<Job> window;
+    private final QueueCommitter<T> groupCommit;
+    private volatile CompletableFuture<Void> open = new CompletableFuture<>();
+    private volatile CompletableFuture<Void> ended = CompletableFuture.completedFuture(null);
+    private volatile Level level = new Level(QueueState.CLOSED, 0, 0, 0, false);
+    private volatile long lastLoadAt;
+    private volatile boolean flowing;
+    private volatile boolean stopping;
+    private volatile boolean closing;
+
+    // Only the queue's thread uses these.
+    private boolean locked;
+    private boolean reachable = true;
+    private CompletableFuture<Void> pruneDue = CompletableFuture.completedFuture(null);
+
+    private record Level(QueueState state, long stored, int inMemory, long oldestArrivalMillis, boolean exhausted) {}
+
+    /** Creates one that touches no storage before {@link #start}. */
+    public DurableQueue(QueueParts<T> parts) {
+        this.parts = parts;
+        this.store = parts.store();
+        this.threads = parts.threads();
+        this.writes = new PendingWrites<>(parts.name(), parts.durable() ? LINGER : Duration.ZERO);
+        this.lanes = new Lanes(threads, writes, parts.limits().timeoutSetting());
+        this.window = new Window<>(
+                store,
+                row -> parts.jobs().newJob(row, null),
+                this::submit,
+                parts.limits().memoryCapacity());
+        this.groupCommit = new QueueCommitter<>(parts, writes, window, lanes);
+    }
+
+    /**
+     * Begins to take the lock.
+     *
+     * @return completes when this process holds it, stands by, or has found the storage unreachable; fails with a
+     *     {@link SetupException} if the storage can never be used
+     */
+    public CompletableFuture<Void> start() {
+        var watchdog = new Watchdog(lanes.started(), parts.limits().handlerTimeout(), threads.callbacks());
+        long interval = Watchdog.INTERVAL.toMillis();
+        Future<?> watch = threads.timer().scheduleWithFixedDelay(watchdog, interval, interval, TimeUnit.MILLISECONDS);
+        ended = threads.spawn(parts.role(), this::work);
+        threads.crashIsolation.watch(lanes::endOfStarted, ended);
+        ended.whenComplete((nothing, failure) -> watch.cancel(false));
+        return firstContact;
+    }
+
+    /** Takes entries and starts jobs from now on, as soon as the lock is held. */
+    public void flow() {
+        flowing = true;
+        writes.wake();
+    }
+
+    /**
+     * Appends the entries, but for those whose id is known.
+     *
+     * @return completes on the queue's thread when they are safe; fails unless the queue {@linkplain #isOpen is open}
+     */
+    public CompletableFuture<Void> offer(List<NewEntry<T>> entries) {
+        return stopping ? CompletableFuture.failedFuture(writes.refusal()) : writes.offer(entries);
+    }
+
+    /** Completes when the queue takes entries. */
+    public CompletableFuture<Void> whenOpen() {
+        return stopping ? new CompletableFuture<>() : open.copy();
+    }
+
+    /** Whether the queue takes entries now. */
+    public boolean isOpen() {
+        return !stopping && open.isDone();
+    }
+
+    /** Whether this process holds the lock, and can reach the storage. */
+    public boolean holdsLock() {
+        QueueState state = level.state();
+        return state == QueueState.ACTIVE || state == QueueState.FULL;
+    }
+
+    /**
+     * Makes a short call on the store, on the queue's thread, where the future completes too. It fails unless this process
+     * holds the lock and can reach the storage.
+     */
+    public <R> CompletableFuture<R> request(Function<QueueStore, R> call) {
+        return writes.request(call);
+    }
+
+    /** Queues a failed entry again, and tells whether there was one. It is a {@link #request}. */
+    public CompletableFuture<Boolean> replay(String id) {
+        return request(held -> {
+            window.fallBehind();
+            return held.replay(id, threads.clock().instant());
+        });
+    }
+
+    /** The jobs that have started and are not over. A live view. */
+    public Collection<Job> startedJobs() {
+        return Collections.unmodifiableCollection(lanes.started());
+    }
+
+    /** The jobs of a lane, in order. It is a {@link #request}. */
+    public CompletableFuture<List<Job>> jobsOf(String lane) {
+        return request(held -> window.entriesOf(lane));
+    }
+
+    /**
+     * Cancels the lane's latest entry before that position which the filter accepts and which can still be cancelled,
+     * even if it is not in memory, and gives its job. It is a {@link #request}.
+     */
+    public CompletableFuture<Optional<Job>> cancelLatest(String lane, long before, Predicate<Job> filter) {
+        return request(held -> {
+            List<StoredEntry> stored = window.mayLack(lane)
+                    ? held.readLane(lane, Math.max(0, before - 1 - LOOK_BACK), before - 1, LOOK_BACK)
+                    : List.of();
+            for (int i = stored.size() - 1;
+                    i >= 0 && !window.positions().contains(stored.get(i).position());
+                    i--) {
+                Job job = parts.jobs().newJob(stored.get(i), null);
+                if (filter.test(job) && lanes.cancelStored(job)) {
+                    return Optional.of(job);
+                }
+            }
+            List<Job> jobs = window.entriesOf(lane);
+            for (int i = jobs.size() - 1; i >= 0; i--) {
+                Job job = jobs.get(i);
+                if (job.row().position() < before && filter.test(job) && job.cancel()) {
+                    return Optional.of(job);
+                }
+            }
+            return Optional.empty();
+        });
+    }
+
+    /** What this process held at its last commit. */
+    public QueueStatus status() {
+        Level last = level;
+        LifecycleClock clock = threads.clock();
+        long age = last.oldestArrivalMillis() == 0 ? 0 : Math.max(0, clock.millis() - last.oldestArrivalMillis());
+        boolean stalled = last.state() == QueueState.ACTIVE
+                && (threads.areAllBlockedFor(Watchdog.SLOW)
+                        || (last.exhausted() && clock.nanos() - lastLoadAt > Watchdog.SLOW.toNanos()));
+        return new QueueStatus(
+                stalled ? QueueState.STALLED : last.state(), last.stored(), last.inMemory(), Duration.ofMillis(age));
+    }
+
+    /** Refuses further entries. The future completes when no stored one is left that this process could run. */
+    public CompletableFuture<Void> drain() {
+        stopping = true;
+        writes.wake();
+        return ended.isDone() ? CompletableFuture.completedFuture(null) : drained;
+    }
+
+    /** Starts no further job. The future completes when those that have started are over. */
+    public CompletableFuture<Void> halt() {
+        return lanes.halt();
+    }
+
+    /** Interrupts and names the jobs that have started. Their entries stay stored. Call it after {@link #halt}. */
+    public void abandon() {
+        lanes.abandon();
+    }
+
+    /** Commits the last finishes and gives up the lock. Cancelling the future interrupts that. */
+    public CompletableFuture<Void> close() {
+        closing = true;
+        writes.wake();
+        return ended;
+    }
+
+    private void submit(Job job) {
+        if (!job.isUrgent()) {
+            lastLoadAt = threads.clock().nanos();
+        }
+        lanes.submit(job);
+    }
+
+    private void work() {
+        try (store) {
+            while (!closing) {
+                turn();
+            }
+            release();
+        } catch (InterruptedException interrupted) {
+            log.warn("Gave up waiting for the storage of {}; what was just finished may repeat", parts.name());
+        } catch (SetupException unusable) {
+            firstContact.completeExceptionally(unusable);
+        } finally {
+            pruneDue.cancel(false);
+            writes.take(false, false);
+            lanes.withdrawQueued();
+            groupCommit.close();
+            level = new Level(QueueState.CLOSED, store.size(), 0, 0, false);
+            drained.complete(null);
+        }
+    }
+
+    private void turn() throws InterruptedException {
+        try {
+            attemptCycle();
+            publish();
+            firstContact.complete(null);
+        } catch (OutOfMemoryError anotherThreadsFault) {
+            // A handler that fills the heap must not end this thread, which every lane depends on.
+            reachable = false;
+            writes.wake();
+        }
+        awaitWork();
+    }
+
+    private void attemptCycle() {
+        try {
+            parts.breaker().call(this::cycle);
+        } catch (StorageException unreachable) {
+            suspend();
+            groupCommit.refuse(unreachable);
+        }
+    }
+
+    private boolean cycle() {
+        try {
+            if (!locked) {
+                locked = !stopping && store.tryLock();
+            } else if (!reachable) {
+                suspend();
+                store.probe();
+            }
+            if (locked) {
+                exchange();
+            }
+            reachable = true;
+        } catch (LockLostException lost) {
+            log.warn("{}; this one stands by", lost.getMessage());
+            suspend();
+            groupCommit.refuse(lost);
+            locked = false;
+            reachable = true;
+        } catch (RuntimeException | Error failure) {
+            // What one value causes has been dealt with where it was written, so this concerns the whole storage.
+            suspend();
+            if (failure instanceof SetupException && !firstContact.isDone()) {
+                throw failure;
+            }
+            throw failure instanceof StorageException known ? known : new StorageException(failure.toString(), failure);
+        }
+        return locked;
+    }
+
+    private void exchange() {
+        // Pruning comes first so that, after a long pause, an id that has been reused is not taken for a repeat.
+        if (pruneDue.isDone() && !store.prune(threads.clock().instant())) {
+            pruneDue = threads.after(PRUNE_INTERVAL);
+            pruneDue.thenRun(writes::wake);
+        }
+        writes.take(true, flowing && reachable && !stopping && !isFull());
+        groupCommit.commit();
+        // Before the confirmation, so that whoever hears that an entry is safe finds it counted.
+        level = levelIn(level.state());
+        groupCommit.confirm();
+        if (flowing) {
+            window.refill();
+        }
+    }
+
+    /** Gives back whatever has not started, since another process may take the lock at any moment. */
+    private void suspend() {
+        reachable = false;
+        withdrawQueued();
+        writes.take(false, false);
+        publish();
+    }
+
+    private void withdrawQueued() {
+        lanes.withdrawQueued();
+        window.reset();
+    }
+
+    private boolean isFull() {
+        return store.size() >= parts.limits().storedCapacity();
+    }
+
+    private QueueState state() {
+        if (!reachable) {
+            return QueueState.UNREACHABLE;
+        }
+        if (!locked) {
+            return QueueState.STANDING_BY;
+        }
+        return isFull() ? QueueState.FULL : QueueState.ACTIVE;
+    }
+
+    /** Shows other threads the state that the last cycle has left. */
+    private void publish() {
+        QueueState state = state();
+        logChange(level.state(), state);
+        level = levelIn(state);
+        boolean accepting = state == QueueState.ACTIVE && flowing && !stopping;
+        writes.take(locked && reachable, accepting);
+        if (accepting) {
+            open.complete(null);
+        } else if (open.isDone()) {
+            open = new CompletableFuture<>();
+        }
+        // A single failed attempt is no reason to give up the drain; a cooldown is.
+        boolean cannotGoOn = !flowing || (reachable ? !locked : parts.breaker().failure() != null);
+        if (stopping && (cannotGoOn || store.size() == 0)) {
+            drained.complete(null);
+        }
+    }
+
+    private Level levelIn(QueueState state) {
+        return new Level(
+                state, store.size(), window.positions().size(), window.oldestArrivalMillis(), window.isExhausted());
+    }
+
+    private void logChange(QueueState before, QueueState now) {
+        if (now == QueueState.STANDING_BY && before != now) {
+            log.info("Another process holds {}; standing by", parts.name());
+        } else if (before == QueueState.STANDING_BY && locked) {
+            log.info("Took over {}, with {} entries in it", parts.name(), store.size());
+        } else if (now == QueueState.FULL && before != now) {
+            log.warn("Intake pauses, as {} is full with {} entries", parts.name(), store.size());
+        }
+    }
+
+    private void awaitWork() throws InterruptedException {
+        if (!reachable) {
+            CompletableFuture<Void> cooledDown =
+                    threads.after(Duration.ofNanos(parts.breaker().remainingCooldownNanos()));
+            cooledDown.thenRun(writes::wake);
+            writes.await(PRUNE_INTERVAL.toNanos());
+            cooledDown.cancel(false);
+        } else if (!locked) {
+            writes.await(STAND_BY_INTERVAL.toNanos());
+        } else {
+            boolean moreToDo = pruneDue.isDone() || (flowing && window.canAdvance());
+            writes.await(moreToDo ? 0 : PRUNE_INTERVAL.toNanos());
+        }
+    }
+
+    /** Commits the last finishes once, bypassing the circuit breaker. Otherwise they would run again after the restart. */
+    private void release() {
+        if (!locked) {
+            return;
+        }
+        try {
+            writes.take(false, false);
+            groupCommit.commit();
+            groupCommit.confirm();
+            withdrawQueued();
+            store.release(window.positions());
+        } catch (StorageException | LockLostException failure) {
+            log.warn(
+                    "Could not record the stop of {}, so what was just finished may repeat: {}",
+                    parts.name(),
+                    failure.getMessage());
+        }
+    }
+}
