@@ -58,7 +58,13 @@ final class ConsumerLoop {
     /** Joins the group in the background, unless the node has already left. */
     void start(RecordCodec records) {
         new Retry(parts.clock(), parts.workers().timer())
-                .until(() -> spawnConsumer(records), attempt -> Backoff.NETWORK.after(failuresInARow.get()));
+                .until(() -> spawnConsumer(records), attempt -> Backoff.NETWORK.after(failuresInARow.get()))
+                .whenComplete((nothing, failure) -> {
+                    if (failure != null && !exit.isDone()) {
+                        problem = failure;
+                        log.error("Gave up reading the topic {}", records.topic(), failure);
+                    }
+                });
     }
 
     /** Leaves the group; the first call decides how. Cancelling the future interrupts the consumer's thread. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -57,7 +58,11 @@ final class ReadProgress {
         }
     }
 
-    /** Moves the consumer to where each of these partitions goes on, if that has been loaded since the last call. */
+    /**
+     * Moves the consumer to where each of these partitions goes on, if that has been loaded since the last call.
+     *
+     * @throws CompletionException if the database could not be read
+     */
     void seekLoaded(Collection<TopicPartition> partitions) {
         Set<TopicPartition> loaded = partitions.stream()
                 .filter(partition ->
@@ -68,12 +73,9 @@ final class ReadProgress {
         }
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(loaded, KafkaClients.CALL_TIMEOUT);
         for (TopicPartition partition : loaded) {
-            CompletableFuture<Map<Integer, Long>> load = requireNonNull(loading.remove(partition));
-            if (load.isCompletedExceptionally()) {
-                load(List.of(partition));
-            } else {
-                seek(partition, load.join().getOrDefault(partition.partition(), UNKNOWN), committed.get(partition));
-            }
+            Map<Integer, Long> inDatabase =
+                    requireNonNull(loading.remove(partition)).join();
+            seek(partition, inDatabase.getOrDefault(partition.partition(), UNKNOWN), committed.get(partition));
         }
     }
 
