@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A handler's non-null result replaces the data if it is of the payload's type. That is the hook's type, or for a
  * bare name the class of the data, where any {@code Map}, {@code List} or {@code Set} may replace another. Outside
- * {@code emitOrThrow} a handler's failure is reported and goes no further, unless it is a {@link VirtualMachineError}.
+ * {@code emitOrThrow} a handler's failure is reported and goes no further, except that a {@link VirtualMachineError}
+ * reaches a caller who waits for a hook that is not {@linkplain Hook#observed observed}.
  * A malformed name is refused with an {@link IllegalArgumentException}.
  */
 public interface Emitter {
@@ -27,6 +28,8 @@ public interface Emitter {
     /**
      * As {@link #emitSync(Hook, Object)}, but the first failure stops the chain and is thrown: a checked one as the
      * cause of an {@link java.lang.reflect.UndeclaredThrowableException}.
+     *
+     * @throws IllegalStateException if a Spring application has yet to register its handlers, or has removed them
      */
     <T> T emitOrThrow(Hook<T> hook, T data);
 
@@ -46,7 +49,11 @@ public interface Emitter {
 
     /**
      * Runs the handlers as {@code emitSync} does, but in the background. Events of one name keep their order. While the
-     * queue is full the call waits, unless a handler makes it; an interrupt ends the wait and keeps the event.
+     * queue is full and this name has a backlog, the call waits, unless it is made by a handler or in a Spring
+     * transaction. An interrupt ends the wait and keeps the event.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException in a Spring transaction, if the queue is 100,000 events
+     *     past its capacity and does not move
      */
     <T> void fire(Hook<T> hook, T data);
 

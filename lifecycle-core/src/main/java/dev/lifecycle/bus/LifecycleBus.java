@@ -252,7 +252,7 @@ public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
 
         private Builder() {}
 
-        /** How many fired events may wait before {@code fire} holds its caller. The default is 10,000. */
+        /** How many fired events may wait before {@code fire} holds the callers of the names that fill the queue. The default is 10,000. */
         public Builder queueCapacity(int queueCapacity) {
             this.queueCapacity = positive("queueCapacity", queueCapacity);
             return this;

@@ -12,12 +12,17 @@ public record Deadline(long nanoTime) {
 
     /** The moment that long from now. */
     public static Deadline in(Duration time) {
-        return new Deadline(System.nanoTime() + time.toNanos());
+        return new Deadline(System.nanoTime() + Math.max(0, TimeUnit.NANOSECONDS.convert(time)));
     }
 
     /** The nanoseconds left, or 0. */
     public long remainingNanos() {
         return Math.max(0, nanoTime - System.nanoTime());
+    }
+
+    /** The time left, or zero. */
+    public Duration remaining() {
+        return Duration.ofNanos(remainingNanos());
     }
 
     /** Whether no time is left. */

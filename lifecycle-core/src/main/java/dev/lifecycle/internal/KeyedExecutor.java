@@ -1,5 +1,6 @@
 package dev.lifecycle.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,7 +28,9 @@ public final class KeyedExecutor<K> {
         CompletableFuture<?> start();
     }
 
+    @GuardedBy("lanes")
     private final Map<K, Lane> lanes = new HashMap<>();
+
     private final Executor executor;
     private final int tasksPerTurn;
 
@@ -62,6 +65,21 @@ public final class KeyedExecutor<K> {
     public Set<K> busyKeys() {
         synchronized (lanes) {
             return Set.copyOf(lanes.keySet());
+        }
+    }
+
+    /** How many keys have a task running or waiting. */
+    public int busyKeyCount() {
+        synchronized (lanes) {
+            return lanes.size();
+        }
+    }
+
+    /** How many tasks of that key have not started. */
+    public int waiting(K key) {
+        synchronized (lanes) {
+            Lane lane = lanes.get(key);
+            return lane == null ? 0 : lane.waiting.size();
         }
     }
 
@@ -121,6 +139,7 @@ public final class KeyedExecutor<K> {
             executor.execute(this);
         }
 
+        @GuardedBy("lanes")
         private boolean retireIfEmpty() {
             return waiting.isEmpty() && lanes.remove(key, this);
         }

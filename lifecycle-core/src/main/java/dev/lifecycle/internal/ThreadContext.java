@@ -27,8 +27,7 @@ public final class ThreadContext {
 
     // Micrometer has an accessor for the MDC, but registering it would change the whole application's behaviour.
     private final @Nullable Map<String, String> mdc = MDC.getCopyOfContextMap();
-    private final @Nullable ContextSnapshot snapshot =
-            ContextRegistry.getInstance().getThreadLocalAccessors().isEmpty() ? null : SNAPSHOTS.captureAll();
+    private final @Nullable ContextSnapshot snapshot = hasAccessors() ? SNAPSHOTS.captureAll() : null;
     private final @Nullable UnitOfWork unit;
 
     private ThreadContext(@Nullable UnitOfWork unit) {
@@ -80,7 +79,7 @@ public final class ThreadContext {
     public void run(Runnable task) {
         Map<String, String> mdcBefore = MDC.getCopyOfContextMap();
         setMdc(mdc);
-        try (ContextSnapshot.Scope ignored = snapshot == null ? null : snapshot.setThreadLocals()) {
+        try (ContextSnapshot.Scope ignored = setThreadLocals()) {
             if (unit == null) {
                 task.run();
             } else {
@@ -89,6 +88,18 @@ public final class ThreadContext {
         } finally {
             setMdc(mdcBefore);
         }
+    }
+
+    private ContextSnapshot.@Nullable Scope setThreadLocals() {
+        if (snapshot != null) {
+            return snapshot.setThreadLocals();
+        }
+        // An accessor may have been registered since the capture, and this thread's value of it must be hidden too.
+        return hasAccessors() ? SNAPSHOTS.captureFrom().setThreadLocals() : null;
+    }
+
+    private static boolean hasAccessors() {
+        return !ContextRegistry.getInstance().getThreadLocalAccessors().isEmpty();
     }
 
     // Looking first is cheaper than clearing, which removes thread-locals that the next task would make again.

@@ -1,5 +1,6 @@
 package dev.lifecycle.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -11,85 +12,71 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bounded pool, first in first out, that wakes a thread only when one is needed. Waking costs more than a quick task,
- * so while a thread runs, others are left asleep but for one lookout. If tasks still wait a moment later, the lookout
- * takes one and posts the next lookout. So quick tasks share a thread, and tasks that block each get their own within
- * a fraction of a millisecond. Idle threads end. Thread-safe.
+ * A bounded pool, first in first out, that saves CPU by waking few threads. Waking a thread costs more than a quick
+ * task. So while one thread runs, a new task wakes no other for itself: one standby thread sleeps for a fraction of a
+ * millisecond, takes a task if any still waits, and makes another thread the standby. Quick tasks thus share a thread,
+ * and tasks that block each get their own. Idle threads end. Thread-safe.
  */
 public final class WorkerPool {
 
-    /** What a thread does when the queue is empty, before it goes to sleep. */
+    /** What a thread does when the queue is empty. */
     public enum Lingering {
-        /** The last one watches the queue for a {@link Spin}. That is the quickest for a caller who waits. */
-        SPIN(200_000),
-        /** While tasks come in crowds it stays the lookout, so the next ones wake nobody. That takes the least CPU. */
-        WATCH(500_000);
-
-        /** How long a task may wait for one running thread. It is divided among several, as they show that tasks block. */
-        private final long patienceNanos;
-
-        Lingering(long patienceNanos) {
-            this.patienceNanos = patienceNanos;
-        }
+        WATCH
     }
 
     private static final Logger log = LoggerFactory.getLogger(WorkerPool.class);
 
-    /** With fewer tasks in the queue at once, letting them gather would delay them and save little. */
-    private static final int CROWD = 12;
+    /** How long a task may wait for one running thread. It is divided among several, as they show that tasks block. */
+    private static final long STANDBY_DELAY_NANOS = 500_000;
 
-    private static final int GATHERINGS_AFTER_A_CROWD = 16;
+    /** With this many tasks queued, more are likely to follow, and it pays to let them collect before waking a thread. */
+    private static final int BURST_SIZE = 12;
 
+    /** How often after a burst the queue may run empty before a new task wakes a thread at once again. */
+    private static final int BATCHES_AFTER_BURST = 16;
+
+    @GuardedBy("this")
     private final Deque<Runnable> queue = new ArrayDeque<>();
+
+    @GuardedBy("this")
     private final Set<Worker> workers = new HashSet<>();
 
     /** The latest first, so that the others can end. */
+    @GuardedBy("this")
     private final Deque<Worker> idle = new ArrayDeque<>();
 
     private final ThreadFactory factory;
     private final int max;
-    private final Lingering lingering;
-    private volatile boolean anyQueued;
     private volatile int running;
-    private @Nullable Worker lookout;
-    private int gatheringsLeft;
-    private volatile boolean closed;
+
+    @GuardedBy("this")
+    private @Nullable Worker standby;
+
+    @GuardedBy("this")
+    private int batchesLeft;
+
+    @GuardedBy("this")
+    private boolean closed;
 
     /** Creates one of at most {@code max} threads. */
     public WorkerPool(int max, ThreadFactory factory, Lingering lingering) {
         this.max = max;
         this.factory = factory;
-        this.lingering = lingering;
     }
 
     /** Queues the task, or returns false after a shutdown. What it throws goes to its thread's handler for that. */
     public boolean submit(Runnable task) {
-        return submit(task, false);
-    }
 
-    /** As {@link #submit}, but also false unless the task gets a thread even if all earlier ones block. */
-    public boolean submitIfFree(Runnable task) {
-        return submit(task, true);
-    }
-
-    private boolean submit(Runnable task, boolean onlyIfFree) {
         Thread needed;
         synchronized (this) {
-            if (closed || (onlyIfFree && running + queue.size() >= max)) {
+            if (closed) {
                 return false;
             }
             queue.add(task);
-            anyQueued = true;
-            if (lingering == Lingering.WATCH && queue.size() >= CROWD) {
-                gatheringsLeft = GATHERINGS_AFTER_A_CROWD;
+            if (queue.size() >= BURST_SIZE) {
+                batchesLeft = BATCHES_AFTER_BURST;
             }
-            needed = postLookout();
-            if (onlyIfFree && lookout == null) {
-                // The system has refused the thread for it.
-                queue.removeLast();
-                anyQueued = !queue.isEmpty();
-                return false;
-            }
+            needed = ensureStandby();
         }
         LockSupport.unpark(needed);
         return true;
@@ -109,26 +96,29 @@ public final class WorkerPool {
     /** As {@link #shutdown}, but drops what is queued and interrupts what runs. */
     public synchronized void shutdownNow() {
         queue.clear();
-        anyQueued = false;
+
         shutdown();
         workers.forEach(worker -> worker.thread.interrupt());
     }
 
     /** Makes sure that a thread is on its way to what is queued, and returns the one to wake for that, if any. */
-    private @Nullable Thread postLookout() {
-        Worker posted = lookout;
-        if (posted == null) {
-            posted = idle.isEmpty() ? startWorker() : idle.pop();
-        } else if (running > 0 || !posted.patient || gatheringsLeft > 0) {
+    @GuardedBy("this")
+    private @Nullable Thread ensureStandby() {
+        Worker chosen = standby;
+        if (chosen == null) {
+            chosen = idle.isEmpty() ? startWorker() : idle.pop();
+        } else if (running > 0 || !chosen.delayed || batchesLeft > 0) {
             return null;
         }
-        if (posted == null) {
+        if (chosen == null) {
             return null;
         }
-        posted.watch(running > 0);
-        return posted.thread;
+        standby = chosen;
+        chosen.setWakeUp(running > 0);
+        return chosen.thread;
     }
 
+    @GuardedBy("this")
     private @Nullable Worker startWorker() {
         if (workers.size() >= max) {
             return null;
@@ -147,20 +137,18 @@ public final class WorkerPool {
         return worker;
     }
 
-    /** At work, the lookout, or idle. The pool's lock guards its fields. */
+    /** A thread that is at work, the standby, or idle. The pool's lock guards its fields. */
     private final class Worker implements Runnable {
 
         final Thread thread = factory.newThread(this);
-        boolean patient;
+        boolean delayed;
         long wakeAt;
         private boolean atWork;
 
         @Override
         public void run() {
             while (runNext()) {
-                if (lingering == Lingering.SPIN && running == 1) {
-                    Spin.until(() -> anyQueued || closed);
-                }
+                // Each call waits for one task and runs it.
             }
         }
 
@@ -186,15 +174,15 @@ public final class WorkerPool {
                 synchronized (WorkerPool.this) {
                     // Under the lock, so the interrupt of a shutdown cannot be cleared before a task.
                     Thread.interrupted();
-                    task = atWork || endsWatch() ? takeOrGoIdle() : null;
+                    task = atWork || leavesStandby() ? takeOrGoIdle() : null;
                     if (task == null) {
                         sleep = wakeAt - System.nanoTime();
                         if ((closed || sleep <= 0) && idle.removeLastOccurrence(this)) {
                             workers.remove(this);
                             return null;
                         }
-                    } else if (anyQueued) {
-                        needed = postLookout();
+                    } else if (!queue.isEmpty()) {
+                        needed = ensureStandby();
                     }
                 }
                 if (task != null) {
@@ -205,25 +193,26 @@ public final class WorkerPool {
             }
         }
 
-        void watch(boolean patiently) {
-            lookout = this;
-            patient = patiently;
-            wakeAt = System.nanoTime() + lingering.patienceNanos / Math.max(1, running);
+        void setWakeUp(boolean withDelay) {
+            delayed = withDelay;
+            wakeAt = System.nanoTime() + STANDBY_DELAY_NANOS / Math.max(1, running);
         }
 
+        @GuardedBy("WorkerPool.this")
         @SuppressWarnings("ReferenceEquality")
-        private boolean endsWatch() {
-            boolean due = lookout == this && (!patient || closed || System.nanoTime() - wakeAt >= 0);
+        private boolean leavesStandby() {
+            boolean due = standby == this && (!delayed || closed || System.nanoTime() - wakeAt >= 0);
             if (due) {
-                lookout = null;
+                standby = null;
             }
             return due;
         }
 
+        @GuardedBy("WorkerPool.this")
         @SuppressWarnings("NonAtomicVolatileUpdate") // under the pool's lock
         private @Nullable Runnable takeOrGoIdle() {
             Runnable task = queue.poll();
-            anyQueued = !queue.isEmpty();
+
             boolean hasWorked = atWork;
             atWork = task != null;
             if (atWork != hasWorked) {
@@ -232,11 +221,12 @@ public final class WorkerPool {
             if (atWork) {
                 return task;
             }
-            if (running == 0 && gatheringsLeft > 0) {
-                gatheringsLeft--;
+            if (running == 0 && batchesLeft > 0) {
+                batchesLeft--;
             }
-            if (hasWorked && gatheringsLeft > 0 && lookout == null) {
-                watch(true);
+            if (hasWorked && batchesLeft > 0 && standby == null) {
+                standby = this;
+                setWakeUp(true);
             } else {
                 idle.push(this);
                 wakeAt = System.nanoTime() + Threads.IDLE.toNanos();

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.lifecycle.bus.internal.EngineProbe;
+import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +87,33 @@ class EmitSyncTests extends BusFixture {
         });
         assertThatThrownBy(() -> bus.emitSync("fatal", 1)).isInstanceOf(InternalError.class);
         assertThatThrownBy(() -> bus.emit("fatal", 1).join()).hasCauseInstanceOf(InternalError.class);
+    }
+
+    @Test
+    void notEvenAStackOverflowComesOutOfAnObservedHook() {
+        Hook<String> observed = Hook.observed("seen", String.class);
+        bus.on(observed, text -> {
+            throw new StackOverflowError();
+        });
+        bus.on(observed, heard::add);
+
+        bus.emitSync(observed, "here");
+        bus.emit(observed, "parallel").join();
+
+        assertThat(heard).containsExactly("here", "parallel");
+        assertThat(failures).hasSize(2);
+    }
+
+    @Test
+    void timersAndEnvelopesGoByTheClock() {
+        var clock = new AdjustableClock();
+        bus = builder().clock(clock).build();
+        bus.startTimer("job");
+        clock.advance(Duration.ofDays(2));
+
+        assertThat(bus.stopTimer("job")).isBetween(Duration.ofDays(2), Duration.ofDays(3));
+        assertThat(bus.submitEvent("job", "cron", "Done", null, true).join().timestamp())
+                .isAfter(Instant.now().plus(Duration.ofDays(1)));
     }
 
     @Test

@@ -8,11 +8,15 @@ import io.micrometer.context.ContextRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 class FireTests extends BusFixture {
@@ -57,6 +61,69 @@ class FireTests extends BusFixture {
         drain();
         Waits.until(() -> !caller.isAlive() && room.isDone());
         assertThat(heard).containsExactly("running", "1", "2", "3", "4");
+    }
+
+    @Test
+    void aSlowNameThatFillsTheQueueHoldsNoCallerOfAnother() {
+        bus.on(TEXT, text -> gate.await());
+        bus.on("quick", heard::add);
+        IntStream.range(0, 30_000).forEach(i -> bus.fireWhenRoom(TEXT, "slow"));
+
+        var quick = bus.owner("Caller").spawn(() -> IntStream.range(0, 1_000).forEach(i -> bus.fire("quick", i)));
+
+        assertThat(quick).succeedsWithin(PATIENCE);
+        Waits.until(() -> heard.size() == 1_000);
+        assertThat(heard).isEqualTo(IntStream.range(0, 1_000).boxed().toList());
+        assertThat(bus.fireWhenRoom(TEXT, "slow")).isNotDone();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 99, 5_000})
+    void atMostTwiceTheCapacityPassesWhateverTheNames(int names) {
+        bus = builder().queueCapacity(1_000).maxThreads(1).build();
+        bus.on("job", payload -> gate.await());
+        List<Hook<Integer>> hooks = IntStream.range(0, names)
+                .mapToObj(i -> Hook.of("job." + i, int.class))
+                .toList();
+        var random = new Random(names);
+
+        List<CompletableFuture<Void>> rooms = IntStream.range(0, 10_000)
+                .mapToObj(i -> bus.fireWhenRoom(hooks.get(random.nextInt(names)), i))
+                .toList();
+
+        assertThat(rooms.stream().filter(Future::isDone).count()).isBetween(1_000L, 2_001L);
+        gate.countDown();
+        drain();
+        assertThat(rooms).allMatch(Future::isDone);
+    }
+
+    @Test
+    void aStackOverflowIsReportedAndStopsNoOtherHandler() {
+        bus.on(TEXT, text -> {
+            throw new StackOverflowError();
+        });
+        bus.on(TEXT, heard::add);
+        bus.fire(TEXT, "1");
+        bus.fire(TEXT, "2");
+        bus.close();
+        bus.fire(TEXT, "on the caller's thread");
+
+        assertThat(heard).containsExactly("1", "2", "on the caller's thread");
+        assertThat(failures).hasSize(3).allMatch(failure -> failure.error() instanceof StackOverflowError);
+    }
+
+    @Test
+    void withNoThreadToBeHadTheCallerRunsTheHandlers() {
+        bus = builder()
+                .threadFactory(task -> {
+                    throw new OutOfMemoryError("unable to create native thread");
+                })
+                .build();
+        bus.on(TEXT, heard::add);
+        bus.fire(TEXT, "fire");
+        bus.emit(TEXT, "emit");
+
+        assertThat(heard).containsExactly("fire", "emit");
     }
 
     @Test

@@ -14,12 +14,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.ThreadFactory;
-import java.util.stream.Stream;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class WorkerPoolTests {
 
@@ -38,10 +35,9 @@ class WorkerPoolTests {
         release.complete(null);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void tasksThatWaitForEachOtherAllGetAThread(Lingering lingering) throws InterruptedException {
-        var pool = new WorkerPool(8, factory, lingering);
+    @Test
+    void tasksThatWaitForEachOtherAllGetAThread() throws InterruptedException {
+        var pool = new WorkerPool(8, factory, Lingering.WATCH);
         var random = new Random(1);
         for (int round = 0; round < 300; round++) {
             int parties = 1 + random.nextInt(8);
@@ -81,20 +77,6 @@ class WorkerPoolTests {
     }
 
     @Test
-    void aTaskThatWouldHaveToWaitCanBeRefused() throws InterruptedException {
-        var pool = new WorkerPool(2, factory, Lingering.WATCH);
-
-        assertThat(Stream.generate(() -> pool.submitIfFree(release::join)).limit(3))
-                .containsExactly(true, true, false);
-
-        Waits.until(() -> pool.running() == 2);
-        release.complete(null);
-        Waits.until(() -> pool.running() == 0);
-        assertThat(pool.submitIfFree(() -> {})).isTrue();
-        shutDownAndJoin(pool);
-    }
-
-    @Test
     void aTaskIsNotLeftToAThreadThatCannotStart() throws InterruptedException {
         var refused = new Thread() {
             @Override
@@ -102,16 +84,17 @@ class WorkerPoolTests {
                 throw new OutOfMemoryError("unable to create native thread");
             }
         };
-        var pool = new WorkerPool(2, task -> threads.isEmpty() ? factory.newThread(task) : refused, Lingering.SPIN);
+        var pool = new WorkerPool(2, task -> threads.isEmpty() ? factory.newThread(task) : refused, Lingering.WATCH);
         pool.submit(release::join);
         Waits.until(() -> pool.running() == 1);
 
-        assertThat(pool.submitIfFree(() -> {})).isFalse();
-        assertThatThrownBy(() -> new WorkerPool(2, task -> refused, Lingering.SPIN).submit(() -> {}))
+        var queued = new CompletableFuture<Void>();
+        assertThat(pool.submit(() -> queued.complete(null))).isTrue();
+        assertThatThrownBy(() -> new WorkerPool(2, task -> refused, Lingering.WATCH).submit(() -> {}))
                 .isInstanceOf(OutOfMemoryError.class);
-
         release.complete(null);
         shutDownAndJoin(pool);
+        assertThat(queued).isDone();
     }
 
     @Test
@@ -131,7 +114,7 @@ class WorkerPoolTests {
     @Test
     void noInterleavingWithAShutdownLosesAnAcceptedTask() {
         Lincheck.runConcurrentTest(60, () -> {
-            var pool = new WorkerPool(1, Thread::new, Lingering.SPIN);
+            var pool = new WorkerPool(1, Thread::new, Lingering.WATCH);
             var first = new CompletableFuture<Void>();
             var second = new CompletableFuture<Void>();
             var other = new Thread(() -> {

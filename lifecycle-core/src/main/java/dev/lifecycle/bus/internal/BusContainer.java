@@ -1,9 +1,11 @@
 package dev.lifecycle.bus.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.OwnerScope;
+import dev.lifecycle.bus.Registration;
 import dev.lifecycle.bus.internal.BusEngine.Mode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class BusContainer {
 
     private final BusEngine engine;
+
+    @GuardedBy("this")
     private final List<EarlyEvent> early = new ArrayList<>();
 
     /** Marks a handler that lives as long as the container's bean, and so outlasts its owner at shutdown. */
-    public interface Held {}
+    public interface BeanHandler {}
 
     /** A handler that passes its calls on to another. */
     public interface Wrapper {
@@ -33,16 +37,23 @@ public final class BusContainer {
         Handler<@Nullable Object> shortcut();
     }
 
-    /** As {@link OwnerScope#close}, except that the owner's {@link Held} handlers stay to hear the rest of the shutdown. */
+    /** As {@link OwnerScope#close}, except that the owner's {@link BeanHandler}s stay to hear the rest of the shutdown. */
     public static void closeAtShutdown(OwnerScope scope) {
         BusEngine engine = ((BusOwnerScope) scope).engine;
         engine.cancelOwnerTasks(scope.name());
         for (Subscription subscription : engine.registry.ownedBy(scope.name())) {
             Subscription.Target target = subscription.target;
-            if (target != null && !(target.handler() instanceof Held)) {
+            if (target != null && !(target.handler() instanceof BeanHandler)) {
+                engine.removedAtShutdown.add(subscription);
                 subscription.close();
             }
         }
+    }
+
+    /** Removes the handler. During the application's shutdown, {@code emitOrThrow} then fails for the events that it heard. */
+    public void closeAtShutdown(Registration registration) {
+        engine.removedAtShutdown.add((Subscription) registration);
+        registration.close();
     }
 
     /** As {@link OwnerScope#attribute}, but if the code fails, the handlers that the owner gained meanwhile go. */
@@ -62,6 +73,7 @@ public final class BusContainer {
     /** Begins to keep the events of the bus. */
     public BusContainer(LifecycleBus bus) {
         engine = BusEngine.of(bus);
+        engine.removedAtShutdown.clear();
         engine.starting = this;
     }
 
@@ -92,13 +104,34 @@ public final class BusContainer {
 
     /** What the source gives on this thread, or else what it gave where the running event was triggered. */
     public @Nullable Object attachment() {
-        return engine.invoker.attachment(engine.invoker.frame());
+        return engine.invoker.attachment(engine.invoker.state());
     }
 
-    /** Calls one handler, which need not be registered, as {@code fire} would: in the background, in order. */
+    /**
+     * Calls one handler, which need not be registered, in the background and in order with the fired events of that name.
+     * It is for a transaction that has committed, so it refuses nothing. On a closed bus the call is reported as failed.
+     */
     public void fireTo(String owner, Handler<@Nullable Object> handler, String event, @Nullable Object payload) {
+        if (engine.queue.isClosed()) {
+            // On this thread the handler's writes would join the finished transaction, and be lost unseen.
+            engine.invoker.report(
+                    event,
+                    owner,
+                    new IllegalStateException(
+                            "The handler did not run: its transaction committed after the bus had closed."));
+            return;
+        }
         var only = new Subscription(engine.registry, Hook.of(event, Object.class), owner, 0, false, handler);
-        engine.runInBackground(new EventRoute(only.name, new Subscription[] {only}), null, payload);
+        engine.awaitRoom(engine.queue.add(new EventRoute(only.name, new Subscription[] {only}), null, payload));
+    }
+
+    /**
+     * Checks, before a transaction commits, that the queue can take its events of that name.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException if it is at its limit and does not move
+     */
+    public void requireRoom(String event) {
+        engine.limitTransaction(event);
     }
 
     /** The route is read under the lock, so an event either is kept or finds the new handlers, and never both. */
@@ -112,7 +145,7 @@ public final class BusContainer {
                         .formatted(event));
             }
             Invoker invoker = engine.invoker;
-            early.add(new EarlyEvent(mode, event, hook, owner, data, invoker.handoff(invoker.frame(), event)));
+            early.add(new EarlyEvent(mode, event, hook, owner, data, invoker.captureContext(invoker.state(), event)));
         }
         return engine.registry.route(event);
     }
@@ -122,7 +155,7 @@ public final class BusContainer {
         switch (event.mode) {
             case PARALLEL -> engine.runInParallel(route, event.hook, event.data);
             case BACKGROUND -> engine.runInBackground(route, event.hook, event.data);
-            default -> engine.runHere(route, event.hook, event.data, false);
+            default -> engine.runHere(route, event.hook, event.data);
         }
     }
 

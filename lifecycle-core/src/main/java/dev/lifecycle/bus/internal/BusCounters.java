@@ -1,5 +1,6 @@
 package dev.lifecycle.bus.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.BusStatistics;
 import dev.lifecycle.bus.HandlerInfo;
 import dev.lifecycle.bus.Hook;
@@ -24,6 +25,8 @@ final class BusCounters implements BusStatistics {
 
     private final Map<String, LongAdder> events = new ConcurrentHashMap<>();
     private final SubscriptionRegistry registry;
+
+    @GuardedBy("events")
     private @Nullable BusMonitor monitor;
 
     BusCounters(SubscriptionRegistry registry) {

@@ -95,7 +95,10 @@ final class BusEmitter implements Emitter {
     @SuppressWarnings({"unchecked", "NullAway"}) // the data is only ever replaced, and by its own type
     private <T extends @Nullable Object> T here(Mode mode, String name, @Nullable Hook<?> hook, T data) {
         EventRoute route = engine.accept(mode, name, hook, owner, data);
-        return (T) engine.runHere(route, hook, data, mode == Mode.OR_THROW);
+        return (T)
+                (mode == Mode.OR_THROW
+                        ? engine.runOrThrow(route, hook, owner, data)
+                        : engine.runHere(route, hook, data));
     }
 
     @SuppressWarnings("unchecked") // as above

@@ -46,10 +46,13 @@ public final class BusEngine {
     final EventQueue queue;
     final SpawnedTasks tasks;
     final LifecycleClock clock;
+    final RemovedHandlers removedAtShutdown = new RemovedHandlers();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Set while a container has yet to register its handlers. */
     volatile @Nullable BusContainer starting;
+
+    private volatile CallerTransactions transactions = CallerTransactions.NONE;
 
     /** Creates one with the settings of {@link LifecycleBus.Builder}. */
     public BusEngine(
@@ -87,7 +90,7 @@ public final class BusEngine {
 
     /** Who owns what this thread registers without naming an owner. */
     public String currentOwner() {
-        return invoker.frame().owner;
+        return invoker.state().owner;
     }
 
     /** Registers a handler. */
@@ -130,6 +133,27 @@ public final class BusEngine {
         statistics.monitor(monitor);
     }
 
+    /** Keeps the callers that are in a transaction from waiting for room in the queue. */
+    public void useTransactions(CallerTransactions transactions) {
+        this.transactions = transactions;
+    }
+
+    /** Notes that the application shuts down. {@code emitOrThrow} fails for the handlers that its container removes from now on. */
+    public void beginShutdown() {
+        removedAtShutdown.beginShutdown();
+    }
+
+    /** Removes all handlers at the end of the application's shutdown. From now on {@code emitOrThrow} fails. */
+    public void endShutdown() {
+        removedAtShutdown.addAll();
+        registry.clear();
+    }
+
+    /** Interrupts all spawned tasks, and waits for them up to the timeout or 5 s, whichever is less. */
+    public void cancelTasks(Duration timeout) {
+        tasks.cancelAll(timeout.compareTo(SpawnedTasks.CANCEL_TIMEOUT) < 0 ? timeout : SpawnedTasks.CANCEL_TIMEOUT);
+    }
+
     /** Removes all handlers. */
     public void clear() {
         registry.clear();
@@ -137,7 +161,7 @@ public final class BusEngine {
 
     /** See {@link LifecycleBus#awaitIdle}. */
     public boolean awaitIdle(Duration timeout) {
-        return invoker.activity.awaitIdle(timeout);
+        return invoker.pending.awaitIdle(timeout);
     }
 
     /** See {@link LifecycleBus#close(Duration)}. */
@@ -147,9 +171,9 @@ public final class BusEngine {
         }
         Deadline deadline = Deadline.in(timeout);
         boolean fromWorker = workers.includeCurrentThread();
-        tasks.cancelAll(timeout.compareTo(SpawnedTasks.CANCEL_TIMEOUT) < 0 ? timeout : SpawnedTasks.CANCEL_TIMEOUT);
+        cancelTasks(timeout);
         if (!fromWorker) {
-            awaitIdle(Duration.ofNanos(deadline.remainingNanos()));
+            awaitIdle(deadline.remaining());
         }
         queue.close();
         tasks.close();
@@ -159,11 +183,11 @@ public final class BusEngine {
             return false;
         }
         // Again, for an event that was queued just as the queue closed.
-        boolean drained = awaitIdle(Duration.ofNanos(deadline.remainingNanos()));
+        boolean drained = awaitIdle(deadline.remaining());
         if (!drained) {
             log.warn(
                     "The bus closed with {} events and asynchronous handlers unfinished; queued or running: {}",
-                    invoker.activity.unfinished(),
+                    invoker.pending.unfinished(),
                     queue.busyNames());
             queue.abandon();
             workers.interrupt();
@@ -181,8 +205,17 @@ public final class BusEngine {
     }
 
     @Nullable
-    Object runHere(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, boolean orThrow) {
-        return route.isEmpty() ? data : invoker.runHere(route, hook, data, orThrow);
+    Object runHere(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
+        return route.isEmpty() ? data : invoker.runHere(route, hook, data, OnFailure.reportFor(hook));
+    }
+
+    @Nullable
+    Object runOrThrow(EventRoute route, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
+        removedAtShutdown.requireNoneFor(route.event, owner);
+        Object result = route.isEmpty() ? data : invoker.runHere(route, hook, data, OnFailure.THROW);
+        // Again, because a handler may have been removed before its turn came.
+        removedAtShutdown.requireNoneFor(route.event, owner);
+        return result;
     }
 
     CompletableFuture<@Nullable Object> runInParallel(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
@@ -190,9 +223,26 @@ public final class BusEngine {
     }
 
     void runInBackground(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
-        CompletableFuture<Void> room = route.isEmpty() ? null : queue.add(route, hook, data);
+        if (!route.isEmpty()) {
+            limitTransaction(route.event);
+            awaitRoom(queue.add(route, hook, data));
+        }
+    }
+
+    /** Bounds the queue's memory where callers do not wait for room. A handler is never refused: its event was accepted. */
+    void limitTransaction(String event) {
+        if (transactions.isActive() && queue.isAtLimit(event) && invoker.state().depth == 0) {
+            queue.awaitBelowLimit(event);
+        }
+    }
+
+    void awaitRoom(@Nullable CompletableFuture<Void> room) {
         // One of our own threads, running a future's continuation, may be the one that has to make the room.
         if (room == null || workers.includeCurrentThread()) {
+            return;
+        }
+        if (transactions.isActive()) {
+            transactions.waitLater(room);
             return;
         }
         try {

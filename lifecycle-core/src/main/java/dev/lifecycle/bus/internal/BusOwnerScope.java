@@ -46,13 +46,13 @@ final class BusOwnerScope implements OwnerScope {
 
     @Override
     public <T extends @Nullable Object> T attribute(Callable<T> code) throws Exception {
-        DispatchState frame = engine.invoker.frame();
-        String before = frame.owner;
-        frame.owner = name;
+        DispatchState state = engine.invoker.state();
+        String before = state.owner;
+        state.owner = name;
         try {
             return code.call();
         } finally {
-            frame.owner = before;
+            state.owner = before;
         }
     }
 

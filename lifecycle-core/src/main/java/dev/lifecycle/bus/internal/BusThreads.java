@@ -1,18 +1,25 @@
 package dev.lifecycle.bus.internal;
 
-import dev.lifecycle.internal.WorkerPool;
-import dev.lifecycle.internal.WorkerPool.Lingering;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.internal.Threads;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads of {@code fire} and of {@code emit}. */
 final class BusThreads {
 
+    private static final Logger log = LoggerFactory.getLogger(LifecycleBus.class);
+
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private final WorkerPool background;
-    private final WorkerPool parallel;
+    private final ThreadPoolExecutor background;
+    private final ThreadPoolExecutor parallel;
 
     BusThreads(int max, ThreadFactory factory) {
         ThreadFactory remembering = task -> {
@@ -21,19 +28,32 @@ final class BusThreads {
             threads.add(thread);
             return thread;
         };
-        background = new WorkerPool(max, remembering, Lingering.SPIN);
-        parallel = new WorkerPool(max, remembering, Lingering.SPIN);
+        background = Threads.pool(max, remembering);
+        parallel = Threads.poolWithoutQueue(max, remembering);
     }
 
+    /** Runs the task on this thread if the pool has shut down, or the system refuses a thread. */
     void runInBackground(Runnable task) {
-        if (!background.submit(task)) {
+        if (!tryExecute(background, task)) {
             task.run();
         }
     }
 
     /** False if no thread is free. */
     boolean tryInParallel(Runnable task) {
-        return parallel.submitIfFree(task);
+        return tryExecute(parallel, task);
+    }
+
+    private static boolean tryExecute(Executor pool, Runnable task) {
+        try {
+            pool.execute(task);
+            return true;
+        } catch (RejectedExecutionException busyOrShutDown) {
+            return false;
+        } catch (OutOfMemoryError noThread) {
+            log.error("Could not start a thread, so handlers run on their caller's", noThread);
+            return false;
+        }
     }
 
     boolean includeCurrentThread() {

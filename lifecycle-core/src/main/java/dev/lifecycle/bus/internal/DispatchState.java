@@ -3,7 +3,7 @@ package dev.lifecycle.bus.internal;
 import dev.lifecycle.bus.LifecycleBus;
 import org.jspecify.annotations.Nullable;
 
-/** What one thread is doing on one bus. */
+/** What one thread is doing on one bus. Only that thread uses it. */
 final class DispatchState {
 
     static final int MAX_DEPTH = 100;

@@ -4,7 +4,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** An event that changed threads, linked to those that led to it. The first of a cascade knows what ran away in it. */
+/**
+ * An event that went to another thread, linked to the events that led to it. The first event of such a cascade keeps
+ * the names that were cut off in it as runaway recursion.
+ */
 final class EventCause {
 
     private final String event;

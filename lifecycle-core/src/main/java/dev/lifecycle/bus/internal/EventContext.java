@@ -21,21 +21,21 @@ final class EventContext {
 
     /** Runs the work in the captured context, and leaves the thread as it was. */
     void run(Runnable work) {
-        DispatchState frame = invoker.frame();
-        long depthBefore = frame.depth;
-        EventCause causeBefore = frame.cause;
-        Object attachmentBefore = frame.attachment;
+        DispatchState state = invoker.state();
+        long depthBefore = state.depth;
+        EventCause causeBefore = state.cause;
+        Object attachmentBefore = state.attachment;
 
-        frame.depth = depth;
-        frame.cause = cause;
-        frame.attachment = attachment;
+        state.depth = depth;
+        state.cause = cause;
+        state.attachment = attachment;
         try {
             threadContext.run(work);
         } finally {
 
-            frame.depth = depthBefore;
-            frame.cause = causeBefore;
-            frame.attachment = attachmentBefore;
+            state.depth = depthBefore;
+            state.cause = causeBefore;
+            state.attachment = attachmentBefore;
         }
     }
 }

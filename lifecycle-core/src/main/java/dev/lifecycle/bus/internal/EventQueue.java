@@ -1,30 +1,47 @@
 package dev.lifecycle.bus.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Hook;
+import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.KeyedExecutor;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue of {@code fire}. An event takes its place at once, which keeps the order; when that place is past the
- * bound, its caller is held until there is room.
+ * The queue of {@code fire}, with a lane for each name. An event takes its place at once, which keeps the order. When
+ * the queue is full, its caller then waits until there is room or the event starts.
+ *
+ * <p>A full queue still lets a few events of each name pass, so a slow name holds up only those who fire it.
  */
+@SuppressWarnings("CollectionUndefinedEquality") // a waiting caller is known by its future's identity
 final class EventQueue {
+
+    /** How far past its capacity the queue may grow through callers that cannot wait. */
+    static final int MAX_OVERFLOW = 100_000;
 
     private static final int EVENTS_PER_TURN = 256;
 
-    /** How far handlers may go past the bound before a repeated name counts as a runaway. */
-    private static final int FLOOD = 100_000;
+    /** The reserve of a full queue is as large as its capacity, and is shared equally by at most this many names. */
+    private static final int NAMES_IN_RESERVE = 100;
 
-    private final Queue<CompletableFuture<Void>> held = new ArrayDeque<>();
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration STALL_CHECK_INTERVAL = Duration.ofMillis(1);
+
+    /** What the waiting callers wait for, the oldest first. */
+    @GuardedBy("held")
+    private final Set<CompletableFuture<Void>> held = new LinkedHashSet<>();
+
     private final KeyedExecutor<String> lanes;
     private final Invoker invoker;
     private final PaddedCounter size;
     private final int capacity;
     private volatile boolean anyHeld;
+    private volatile boolean stalled;
     private volatile boolean closed;
     private volatile boolean abandoned;
 
@@ -39,19 +56,51 @@ final class EventQueue {
     @Nullable
     CompletableFuture<Void> add(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
         if (closed) {
-            invoker.runHere(route, hook, data, false);
+            invoker.runHere(route, hook, data, OnFailure.REPORT_ALL);
             return null;
         }
-        DispatchState frame = invoker.frame();
-        boolean fromHandler = frame.depth > 0;
-        if (fromHandler && invoker.isRunaway(frame, route, size.count() - capacity > FLOOD, false)) {
+        DispatchState state = invoker.state();
+        boolean fromHandler = state.depth > 0;
+        if (fromHandler && invoker.isRunaway(state, route, overflow() > MAX_OVERFLOW, false)) {
             return null;
         }
-        var event = new Event(route, hook, data, invoker.handoff(frame, route.event));
-        invoker.activity.begin();
-        boolean full = size.inPast(capacity);
-        lanes.submit(route.event, event);
-        return full && !fromHandler ? hold() : null;
+        EventContext context = invoker.captureContext(state, route.event);
+        invoker.pending.begin();
+        boolean mustWait = size.incrementPast(capacity) && !fromHandler && !fitsReserve(route.event);
+        CompletableFuture<Void> room = mustWait ? hold() : null;
+        lanes.submit(route.event, new Event(route, hook, data, context, room));
+        if (mustWait) {
+            releaseWhileRoom();
+        }
+        return room;
+    }
+
+    /** Whether the overflow is at its limit, and that name has more than its share of the reserve. */
+    boolean isAtLimit(String name) {
+        int overflow = overflow();
+        if (stalled && overflow < MAX_OVERFLOW / 2) {
+            stalled = false;
+        }
+        return overflow >= (stalled ? MAX_OVERFLOW / 2 : MAX_OVERFLOW) && !fitsReserve(name);
+    }
+
+    /**
+     * Waits briefly for the overflow to fall below its limit. If it does not, the caller may be holding what the
+     * handlers need. Callers are then refused at once until half of the overflow has run, so that handlers can catch up.
+     *
+     * @throws RejectedExecutionException if the queue is still at its limit
+     */
+    void awaitBelowLimit(String name) {
+        Deadline deadline = Deadline.in(STALL_TIMEOUT);
+        while (isAtLimit(name)) {
+            if (stalled || deadline.hasPassed()) {
+                stalled = true;
+                throw new RejectedExecutionException(("The bus refuses '%s' in a transaction: %d events wait, and "
+                                + "their handlers do not keep up. Try again when lifecycle.bus.queue has fallen.")
+                        .formatted(name, size.count()));
+            }
+            LockSupport.parkNanos(STALL_CHECK_INTERVAL.toNanos());
+        }
     }
 
     Set<String> busyNames() {
@@ -63,10 +112,23 @@ final class EventQueue {
         closed = true;
     }
 
-    /** Skips what is still queued, and lets the held callers go. */
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Skips what is still queued, and lets the waiting callers go. */
     void abandon() {
         abandoned = true;
-        release();
+        releaseWhileRoom();
+    }
+
+    private int overflow() {
+        return size.count() - capacity;
+    }
+
+    private boolean fitsReserve(String name) {
+        return lanes.waiting(name) < Math.max(1, capacity / NAMES_IN_RESERVE)
+                && lanes.busyKeyCount() < NAMES_IN_RESERVE;
     }
 
     private CompletableFuture<Void> hold() {
@@ -75,21 +137,27 @@ final class EventQueue {
             held.add(room);
             anyHeld = true;
         }
-        release();
         return room;
     }
 
-    private void release() {
+    private void releaseWhileRoom() {
         while (anyHeld) {
-            CompletableFuture<Void> next;
+            CompletableFuture<Void> oldest;
             synchronized (held) {
-                next = abandoned || size.count() - held.size() < capacity ? held.poll() : null;
-                anyHeld = !held.isEmpty();
+                if (held.isEmpty() || (!abandoned && size.count() - held.size() >= capacity)) {
+                    return;
+                }
+                oldest = held.iterator().next();
+                forget(oldest);
             }
-            if (next == null) {
-                return;
-            }
-            next.complete(null);
+            oldest.complete(null);
+        }
+    }
+
+    private void forget(CompletableFuture<Void> room) {
+        synchronized (held) {
+            held.remove(room);
+            anyHeld = !held.isEmpty();
         }
     }
 
@@ -99,34 +167,45 @@ final class EventQueue {
         private final @Nullable Hook<?> hook;
         private final @Nullable Object data;
         private final EventContext context;
+        private final @Nullable CompletableFuture<Void> room;
 
-        Event(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, EventContext context) {
+        Event(
+                EventRoute route,
+                @Nullable Hook<?> hook,
+                @Nullable Object data,
+                EventContext context,
+                @Nullable CompletableFuture<Void> room) {
             this.route = route;
             this.hook = hook;
             this.data = data;
             this.context = context;
+            this.room = room;
         }
 
         @Override
         public @Nullable CompletableFuture<?> start() {
             try {
-                size.out();
-                release();
+                size.decrement();
+                if (room != null) {
+                    forget(room);
+                    room.complete(null);
+                }
+                releaseWhileRoom();
                 if (!closed) {
-                    Thread.interrupted(); // one that the last event left behind is not meant for this one
+                    Thread.interrupted(); // an interrupt that the last event left behind is not meant for this one
                 }
                 if (!abandoned) {
                     context.run(this);
                 }
                 return null;
             } finally {
-                invoker.activity.end();
+                invoker.pending.end();
             }
         }
 
         @Override
         public void run() {
-            invoker.runInOrder(route, hook, data, false);
+            invoker.runInOrder(route, hook, data, OnFailure.REPORT_ALL);
         }
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The handlers that an event of one name reaches, in their order. A change to them makes a new route. */
 final class EventRoute {
 
-    static final Subscription[] NOBODY = {};
+    static final Subscription[] NO_HANDLERS = {};
 
     final String event;
     final Subscription[] handlers;
@@ -59,7 +59,7 @@ final class EventRoute {
             known = splitByOwner();
             directed = known;
         }
-        return known.byOwner.getOrDefault(owner, known.nobody);
+        return known.byOwner.getOrDefault(owner, known.unknownOwner);
     }
 
     EventRoute only(Predicate<Subscription> wanted) {
@@ -71,9 +71,9 @@ final class EventRoute {
         Arrays.stream(handlers)
                 .filter(handler -> !handler.name.equals(EventNames.EVERYTHING))
                 .collect(Collectors.groupingBy(handler -> handler.owner))
-                .forEach((owner, own) -> byOwner.put(owner, new EventRoute(event, own.toArray(NOBODY))));
-        return new Directed(byOwner, new EventRoute(event, NOBODY));
+                .forEach((owner, own) -> byOwner.put(owner, new EventRoute(event, own.toArray(NO_HANDLERS))));
+        return new Directed(byOwner, new EventRoute(event, NO_HANDLERS));
     }
 
-    private record Directed(Map<String, EventRoute> byOwner, EventRoute nobody) {}
+    private record Directed(Map<String, EventRoute> byOwner, EventRoute unknownOwner) {}
 }

@@ -20,10 +20,10 @@ final class Invoker {
     private static final Logger log = LoggerFactory.getLogger(LifecycleBus.class);
     private static final List<Class<?>> COLLECTIONS = List.of(Map.class, List.class, Set.class);
 
-    final PendingWork activity = new PendingWork();
+    final PendingWork pending = new PendingWork();
     volatile Supplier<@Nullable Object> attachments = () -> null;
 
-    private final ThreadLocal<DispatchState> frames = ThreadLocal.withInitial(DispatchState::new);
+    private final ThreadLocal<DispatchState> states = ThreadLocal.withInitial(DispatchState::new);
     private final BusCounters statistics;
     private final BusErrorHandler errorHandler;
 
@@ -32,49 +32,49 @@ final class Invoker {
         this.errorHandler = errorHandler;
     }
 
-    DispatchState frame() {
-        return frames.get();
+    DispatchState state() {
+        return states.get();
     }
 
     /** Captures this thread's context for an event that will run on another. */
-    EventContext handoff(DispatchState frame, String event) {
-        return new EventContext(this, frame.depth + 1, new EventCause(event, frame.cause), attachment(frame));
+    EventContext captureContext(DispatchState state, String event) {
+        return new EventContext(this, state.depth + 1, new EventCause(event, state.cause), attachment(state));
     }
 
     @Nullable
-    Object attachment(DispatchState frame) {
+    Object attachment(DispatchState state) {
         Object own = attachments.get();
-        return own != null ? own : frame.attachment;
+        return own != null ? own : state.attachment;
     }
 
     /** Runs a new event on this thread. */
     @Nullable
-    Object runHere(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, boolean orThrow) {
-        DispatchState frame = frames.get();
-        long depth = frame.depth;
-        if (depth > 0 && isRunaway(frame, route, false, orThrow)) {
+    Object runHere(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, OnFailure onFailure) {
+        DispatchState state = states.get();
+        long depth = state.depth;
+        if (depth > 0 && isRunaway(state, route, false, onFailure == OnFailure.THROW)) {
             return data;
         }
-        frame.depth = depth + 1;
+        state.depth = depth + 1;
         try {
             // Links are for the outermost event only, so that nesting does not multiply their stack frames.
             Link first = depth == 0 && !statistics.timed ? route.links() : null;
             return first != null
-                    ? first.run(this, route.event, hook, data, data, orThrow)
-                    : runInOrder(route, hook, data, orThrow);
+                    ? first.run(this, route.event, hook, data, data, onFailure)
+                    : runInOrder(route, hook, data, onFailure);
         } finally {
-            frame.depth = depth;
-            if (depth == 0 && frame.cause != null) {
-                frame.cause = null;
+            state.depth = depth;
+            if (depth == 0 && state.cause != null) {
+                state.cause = null;
             }
         }
     }
 
     @Nullable
-    Object runInOrder(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, boolean orThrow) {
+    Object runInOrder(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data, OnFailure onFailure) {
         Object current = data;
         for (Subscription handler : route.handlers) {
-            current = step(handler, route.event, hook, data, current, orThrow);
+            current = step(handler, route.event, hook, data, current, onFailure);
         }
         return current;
     }
@@ -87,11 +87,11 @@ final class Invoker {
             @Nullable Hook<?> hook,
             @Nullable Object original,
             @Nullable Object data,
-            boolean orThrow) {
+            OnFailure onFailure) {
         try {
             return take(call(handler, event, data), handler, event, hook, original, data);
         } catch (Throwable failure) {
-            failed(event, handler.owner, failure, orThrow);
+            failed(event, handler.owner, failure, onFailure);
             return data;
         }
     }
@@ -148,15 +148,15 @@ final class Invoker {
     }
 
     private void track(CompletionStage<?> started, String event, String owner) {
-        EventContext context = handoff(frame(), event);
-        activity.begin();
+        EventContext context = captureContext(state(), event);
+        pending.begin();
         started.whenComplete((ignored, failure) -> {
             try {
                 if (failure != null) {
                     context.run(() -> report(event, owner, Failures.unwrap(failure)));
                 }
             } finally {
-                activity.end();
+                pending.end();
             }
         });
     }
@@ -166,40 +166,43 @@ final class Invoker {
      *
      * @param flooding the queue is far past its bound: a recursion that branches gets wide long before it gets deep
      */
-    boolean isRunaway(DispatchState frame, EventRoute route, boolean flooding, boolean orThrow) {
-        EventCause cause = frame.cause;
+    boolean isRunaway(DispatchState state, EventRoute route, boolean flooding, boolean orThrow) {
+        EventCause cause = state.cause;
         String event = route.event;
-        boolean runaway = frame.depth >= DispatchState.MAX_DEPTH
+        boolean runaway = state.depth >= DispatchState.MAX_DEPTH
                 || (cause != null && (cause.isCutOff(event) || (flooding && cause.includes(event))));
         if (!runaway) {
             return false;
         }
         if (orThrow) {
-            throw runaway(event, frame);
+            throw runaway(event, state);
         }
         if (cause == null) {
             cause = new EventCause(event, null);
-            frame.cause = cause;
+            state.cause = cause;
         }
         if (cause.cutOff(event)) {
-            report(event, route.handlers[0].owner, runaway(event, frame));
+            report(event, route.handlers[0].owner, runaway(event, state));
         }
         return true;
     }
 
-    private static IllegalStateException runaway(String event, DispatchState frame) {
+    private static IllegalStateException runaway(String event, DispatchState state) {
         return new IllegalStateException(
-                "Runaway recursion: handlers keep triggering '%s', now %d events deep.".formatted(event, frame.depth));
+                "Runaway recursion: handlers keep triggering '%s', now %d events deep.".formatted(event, state.depth));
     }
 
-    void failed(String event, String owner, Throwable failure, boolean orThrow) {
+    void failed(String event, String owner, Throwable failure, OnFailure onFailure) {
         if (failure instanceof InterruptedException) {
             Thread.currentThread().interrupt();
         }
-        if (failure instanceof Error error && (orThrow || error instanceof VirtualMachineError)) {
-            throw error;
+        if (failure instanceof VirtualMachineError fatal && onFailure != OnFailure.REPORT_ALL) {
+            throw fatal;
         }
-        if (orThrow) {
+        if (onFailure == OnFailure.THROW) {
+            if (failure instanceof Error error) {
+                throw error;
+            }
             throw failure instanceof RuntimeException unchecked
                     ? unchecked
                     : new UndeclaredThrowableException(failure, "A handler of '" + event + "' threw " + failure);
@@ -212,8 +215,6 @@ final class Invoker {
         log.error("A handler of '{}' owned by '{}' failed", event, owner, failure);
         try {
             errorHandler.onFailure(event, owner, failure);
-        } catch (VirtualMachineError fatal) {
-            throw fatal;
         } catch (Throwable second) {
             log.error("The error handler failed on '{}'", event, second);
         }

@@ -28,19 +28,28 @@ abstract class Link {
             @Nullable Hook<?> hook,
             @Nullable Object original,
             @Nullable Object data,
-            boolean orThrow);
+            OnFailure onFailure);
 
     static boolean suits(Subscription[] handlers) {
-        return handlers.length >= FEWEST && handlers.length <= MOST && ClassTemplate.SUPPORTED;
+        return handlers.length >= FEWEST && handlers.length <= MOST;
     }
 
+    /** The first link, or null if the template cannot be copied. */
     static @Nullable Link chain(Subscription[] handlers) {
-        var template = new ClassTemplate(MethodHandles.lookup(), "LinkTemplate");
+
         Link next = null;
         for (int i = handlers.length - 1; i >= 0; i--) {
             handlers[i].findShortcut();
-            next = (Link) template.instantiate(handlers[i], new Object[] {next});
+            next = (Link) Template.INSTANCE.instantiate(handlers[i], next);
+            if (next == null) {
+                return null;
+            }
         }
         return next;
+    }
+
+    /** Read when the first route gets hot. */
+    private static final class Template {
+        static final ClassTemplate INSTANCE = new ClassTemplate(MethodHandles.lookup(), "LinkTemplate");
     }
 }

@@ -18,6 +18,7 @@ final class LinkTemplate extends Link {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // before JDK 22 it cannot see that the handlers' type argument is nullable
     @Nullable
     Object run(
             Invoker invoker,
@@ -25,23 +26,22 @@ final class LinkTemplate extends Link {
             @Nullable Hook<?> hook,
             @Nullable Object original,
             @Nullable Object data,
-            boolean orThrow) {
+            OnFailure onFailure) {
         Object current = data;
-        Subscription.Target target = HANDLER.target;
-        if (target == null || HANDLER.once || data == null || !target.type().isInstance(data)) {
-            current = invoker.step(HANDLER, event, hook, original, data, orThrow);
-        } else {
-            try {
+        // The calls of the handler stand here, and not in a shared method, so that each copy has call sites of its own.
+        try {
+            Subscription.Target target = HANDLER.claim(event, data);
+            if (target != null) {
                 Listener<@Nullable Object> listener = target.listener();
                 if (listener != null) {
                     listener.accept(data);
                 } else {
                     current = invoker.take(target.shortcut().handle(data, event), HANDLER, event, hook, original, data);
                 }
-            } catch (Throwable failure) {
-                invoker.failed(event, HANDLER.owner, failure, orThrow);
             }
+        } catch (Throwable failure) {
+            invoker.failed(event, HANDLER.owner, failure, onFailure);
         }
-        return next == null ? current : next.run(invoker, event, hook, original, current, orThrow);
+        return next == null ? current : next.run(invoker, event, hook, original, current, onFailure);
     }
 }

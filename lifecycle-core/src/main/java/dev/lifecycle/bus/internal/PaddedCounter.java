@@ -3,39 +3,39 @@ package dev.lifecycle.bus.internal;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * How many things have come in and not gone out. The two sides count in cache lines of their own, as they are mostly
- * different threads. Thread-safe.
+ * A count that some threads raise and others lower. Increments and decrements are summed apart, each in a cache line
+ * of its own, so the two sides do not slow each other. Thread-safe.
  */
 final class PaddedCounter {
 
-    private static final int IN = 16;
-    private static final int OUT_SEEN = IN + 1;
-    private static final int OUT = 32;
+    private static final int INCREMENTS = 16;
+    private static final int DECREMENTS_LAST_READ = INCREMENTS + 1;
+    private static final int DECREMENTS = 32;
 
-    private final AtomicLongArray counts = new AtomicLongArray(48);
+    private final AtomicLongArray sums = new AtomicLongArray(48);
 
-    void in() {
-        counts.incrementAndGet(IN);
+    void increment() {
+        sums.incrementAndGet(INCREMENTS);
     }
 
-    /** As {@link #in}, and tells whether the count is now past the limit. */
-    boolean inPast(int limit) {
-        long in = counts.incrementAndGet(IN);
-        if (in - counts.get(OUT_SEEN) <= limit) {
+    /** Increments, and tells whether the count is now past the limit. Far below it, the other side's sum is not read. */
+    boolean incrementPast(int limit) {
+        long increments = sums.incrementAndGet(INCREMENTS);
+        if (increments - sums.get(DECREMENTS_LAST_READ) <= limit) {
             return false;
         }
-        long out = counts.get(OUT);
-        counts.lazySet(OUT_SEEN, out);
-        return in - out > limit;
+        long decrements = sums.get(DECREMENTS);
+        sums.lazySet(DECREMENTS_LAST_READ, decrements);
+        return increments - decrements > limit;
     }
 
-    void out() {
-        counts.incrementAndGet(OUT);
+    void decrement() {
+        sums.incrementAndGet(DECREMENTS);
     }
 
-    /** Never less than it was at some moment of this call. */
+    /** The count. Under concurrent changes it can be too high, but is never below every value that it had meanwhile. */
     int count() {
-        long out = counts.get(OUT);
-        return (int) (counts.get(IN) - out);
+        long decrements = sums.get(DECREMENTS);
+        return (int) (sums.get(INCREMENTS) - decrements);
     }
 }

@@ -1,16 +1,21 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.bus.Hook;
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Failures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One call of {@code emit}: priorities one after another, the handlers of each in parallel. */
 final class ParallelEmit {
 
-    private final CompletableFuture<@Nullable Object> done = new SoonDoneFuture<>();
+    private static final Logger log = LoggerFactory.getLogger(LifecycleBus.class);
+
+    private final CompletableFuture<@Nullable Object> done = new CompletableFuture<>();
     private final Invoker invoker;
     private final BusThreads workers;
     private final EventRoute route;
@@ -27,17 +32,17 @@ final class ParallelEmit {
         this.route = route;
         this.hook = hook;
         this.original = data;
-        this.context = invoker.handoff(invoker.frame(), route.event);
+        this.context = invoker.captureContext(invoker.state(), route.event);
         this.results = new Object[route.handlers.length];
     }
 
     static CompletableFuture<@Nullable Object> start(
             Invoker invoker, BusThreads workers, EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
-        if (route.isEmpty() || invoker.isRunaway(invoker.frame(), route, false, false)) {
+        if (route.isEmpty() || invoker.isRunaway(invoker.state(), route, false, false)) {
             return CompletableFuture.<@Nullable Object>completedFuture(data);
         }
         var emit = new ParallelEmit(invoker, workers, route, hook, data);
-        invoker.activity.begin();
+        invoker.pending.begin();
         emit.continueFrom(0, data);
         return emit.done;
     }
@@ -61,7 +66,7 @@ final class ParallelEmit {
         } else {
             done.completeExceptionally(failure);
         }
-        invoker.activity.end();
+        invoker.pending.end();
     }
 
     /**
@@ -70,7 +75,7 @@ final class ParallelEmit {
      */
     private final class Level implements Runnable {
 
-        private final AtomicInteger onTheirWay = new AtomicInteger();
+        private final AtomicInteger threadsAskedFor = new AtomicInteger();
         private final AtomicInteger unclaimed;
         private final AtomicInteger unfinished;
         private final int begin;
@@ -90,30 +95,30 @@ final class ParallelEmit {
         }
 
         void start() {
-            if (!summon()) {
+            if (!askForThread()) {
                 work();
             }
         }
 
-        private boolean summon() {
-            onTheirWay.incrementAndGet();
+        private boolean askForThread() {
+            threadsAskedFor.incrementAndGet();
             if (workers.tryInParallel(this)) {
                 return true;
             }
-            onTheirWay.decrementAndGet();
+            threadsAskedFor.decrementAndGet();
             return false;
         }
 
         @Override
         public void run() {
-            onTheirWay.decrementAndGet();
+            threadsAskedFor.decrementAndGet();
             work();
         }
 
         private void work() {
             for (int index = unclaimed.getAndIncrement(); index < end; index = unclaimed.getAndIncrement()) {
-                if (index + 1 < end && onTheirWay.get() == 0) {
-                    summon();
+                if (index + 1 < end && threadsAskedFor.get() == 0) {
+                    askForThread();
                 }
                 call(index);
             }
@@ -121,11 +126,11 @@ final class ParallelEmit {
 
         private void call(int index) {
             Subscription handler = route.handlers[index];
-            guarded(() -> {
+            inContext(() -> {
                 try {
                     results[index] = invoker.call(handler, route.event, data);
                 } catch (Throwable failure) {
-                    invoker.failed(route.event, handler.owner, failure, false);
+                    invoker.failed(route.event, handler.owner, failure, OnFailure.reportFor(hook));
                 }
             });
             if (!(results[index] instanceof CompletionStage<?> started)) {
@@ -135,16 +140,17 @@ final class ParallelEmit {
             started.whenComplete((result, failure) -> {
                 results[index] = result;
                 if (failure != null) {
-                    guarded(() -> invoker.report(route.event, handler.owner, Failures.unwrap(failure)));
+                    inContext(() -> invoker.report(route.event, handler.owner, Failures.unwrap(failure)));
                 }
                 finishOne();
             });
         }
 
-        private void guarded(Runnable work) {
+        private void inContext(Runnable work) {
             try {
                 context.run(work);
             } catch (RuntimeException | Error failure) {
+                log.error("A handler of '{}' ended its emit", route.event, failure);
                 fatal = failure;
             }
         }

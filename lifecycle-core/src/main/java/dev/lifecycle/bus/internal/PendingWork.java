@@ -15,11 +15,11 @@ final class PendingWork {
     private final Condition idle = lock.newCondition();
 
     void begin() {
-        unfinished.in();
+        unfinished.increment();
     }
 
     void end() {
-        unfinished.out();
+        unfinished.decrement();
         if (waiters.get() > 0 && unfinished.count() == 0) {
             lock.lock();
             try {

@@ -1,5 +1,6 @@
 package dev.lifecycle.bus.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.OwnerScope;
 import java.time.Duration;
@@ -25,6 +26,8 @@ final class SpawnedTasks {
     private final Invoker invoker;
     private final ThreadFactory threads;
     private final AtomicInteger count;
+
+    @GuardedBy("this")
     private boolean closed;
 
     SpawnedTasks(Invoker invoker, ThreadFactory threads, AtomicInteger count) {
@@ -108,7 +111,7 @@ final class SpawnedTasks {
 
         @Override
         public void run() {
-            invoker.frame().owner = owner;
+            invoker.state().owner = owner;
             try {
                 context.run(this::runTask);
             } finally {

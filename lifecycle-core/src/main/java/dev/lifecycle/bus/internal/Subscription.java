@@ -61,15 +61,19 @@ final class Subscription implements Registration {
                 (Handler<@Nullable Object>) handler);
     }
 
+    /** The handler, if it is still there and the event is for it. A {@code once} handler is given to one caller only. */
+    @Nullable
+    Target claim(String event, @Nullable Object payload) {
+        Target current = target;
+        return current != null && takes(current, event, payload) && (!once || registry.remove(this)) ? current : null;
+    }
+
     /** Calls the handler, unless it is gone or the event is not for it. */
     @SuppressWarnings("NullAway") // before JDK 22 it cannot see that the handlers' type argument is nullable
     @Nullable
     Object call(String event, @Nullable Object payload) throws Exception {
-        Target current = target;
-        if (current == null || (!current.type.isInstance(payload) && !takesAnyway(current.type, event, payload))) {
-            return null;
-        }
-        if (once && !registry.remove(this)) {
+        Target current = claim(event, payload);
+        if (current == null) {
             return null;
         }
         if (current.listener != null) {
@@ -79,6 +83,11 @@ final class Subscription implements Registration {
         return current.handler.handle(payload, event);
     }
 
+    private boolean takes(Target current, String event, @Nullable Object payload) {
+        return current.type.isInstance(payload) || takesAnyway(current.type, event, payload);
+    }
+
+    /** For a payload that is null or of another type. The wrong type on the exact name is a failure. */
     private boolean takesAnyway(Class<?> type, String event, @Nullable Object payload) {
         boolean exact = name.equals(event);
         if (payload == null) {
@@ -93,7 +102,7 @@ final class Subscription implements Registration {
 
     boolean wants(String event, @Nullable Object payload) {
         Target current = target;
-        return current != null && (current.type.isInstance(payload) || takesAnyway(current.type, event, payload));
+        return current != null && takes(current, event, payload);
     }
 
     void findShortcut() {

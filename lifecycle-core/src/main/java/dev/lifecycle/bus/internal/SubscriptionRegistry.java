@@ -1,5 +1,6 @@
 package dev.lifecycle.bus.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -24,9 +25,16 @@ final class SubscriptionRegistry {
     static final int SPARE_NAMES = 4096;
 
     private final Map<String, Topic> topics = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
     private final Map<String, Set<Subscription>> byOwner = new HashMap<>();
+
     private final Topic root = new Topic(EventNames.EVERYTHING, null);
+
+    @GuardedBy("this")
     private int sweepAt = SPARE_NAMES;
+
+    @GuardedBy("this")
     private @Nullable BusMonitor monitor;
 
     EventRoute route(String name) {
@@ -106,6 +114,7 @@ final class SubscriptionRegistry {
         return topics.size();
     }
 
+    @GuardedBy("this")
     private void watch(Subscription subscription) {
         if (monitor != null) {
             subscription.monitor = monitor.handlerAdded(subscription.name, subscription.owner);
@@ -117,6 +126,7 @@ final class SubscriptionRegistry {
         return subscriptions.size();
     }
 
+    @GuardedBy("this")
     private Topic topicAfterSweep(String name) {
         if (topics.size() >= sweepAt) {
             sweep(root);
@@ -165,7 +175,8 @@ final class SubscriptionRegistry {
         EventRoute resolve() {
             EventRoute known = route;
             if (known == null) {
-                known = new EventRoute(name, mergeWith(parent == null ? EventRoute.NOBODY : parent.resolve().handlers));
+                known = new EventRoute(
+                        name, mergeWith(parent == null ? EventRoute.NO_HANDLERS : parent.resolve().handlers));
                 route = known;
             }
             return known;

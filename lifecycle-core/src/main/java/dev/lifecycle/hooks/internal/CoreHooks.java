@@ -1,5 +1,6 @@
 package dev.lifecycle.hooks.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.CoreInitComplete;
 import dev.lifecycle.hooks.CoreInitStage;
@@ -24,8 +25,14 @@ public final class CoreHooks {
     private static final Roster NOBODY = new Roster(List.of(), List.of());
 
     private final LifecycleBus bus;
+
+    @GuardedBy("this")
     private @Nullable Startup startup;
+
+    @GuardedBy("this")
     private @Nullable Shutdown shutdown;
+
+    @GuardedBy("this")
     private boolean shutdownEnded;
 
     /** Creates one that emits on the bus. */
@@ -111,6 +118,7 @@ public final class CoreHooks {
         bus.emitSync(Hooks.CORE_UNINIT_COMPLETE, complete);
     }
 
+    @GuardedBy("this")
     private Shutdown currentShutdown() {
         if (shutdown == null) {
             shutdown = new Shutdown();

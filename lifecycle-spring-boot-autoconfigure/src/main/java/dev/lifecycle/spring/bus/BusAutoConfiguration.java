@@ -1,7 +1,9 @@
 package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.BusErrorHandler;
+import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.hooks.internal.CoreHooks;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
 import dev.lifecycle.spring.internal.ShutdownDeadline;
@@ -16,6 +18,7 @@ import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
 
 /** The bus, its annotated handlers and its shutdown. A child context adds its handlers to its parent's bus. */
@@ -52,6 +55,19 @@ public final class BusAutoConfiguration {
     @ConditionalOnMissingBean(search = SearchStrategy.CURRENT)
     AnnotatedMethods lifecycleAnnotatedMethods(ConfigurableListableBeanFactory beans) {
         return new AnnotatedMethods(beans);
+    }
+
+    @Bean
+    static TransactionManagerPostProcessor lifecycleTransactionManagerPostProcessor() {
+        return new TransactionManagerPostProcessor();
+    }
+
+    /** A bean apart from the bus, so that a test can replace it with a mock while the bus goes on working. */
+    @Bean
+    @Primary
+    @ConditionalOnMissingBean(ignored = LifecycleBus.class, search = SearchStrategy.CURRENT)
+    Emitter lifecycleEmitter(LifecycleBus bus) {
+        return BusEngine.of(bus).emitter(null);
     }
 
     @Bean

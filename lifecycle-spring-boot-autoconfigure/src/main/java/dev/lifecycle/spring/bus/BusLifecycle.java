@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.hooks.internal.CoreHooks;
 import dev.lifecycle.internal.Threads;
 import java.time.Duration;
@@ -18,16 +19,20 @@ import org.springframework.context.event.ApplicationContextEvent;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.ContextStartedEvent;
+import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
-/** Ends start-up, and at shutdown drains the bus while the beans that its handlers use still work. */
+/**
+ * Ends start-up, and shuts the bus down in two steps. When Spring's executors have stopped, it drains the bus while the
+ * beans that handlers use still work. When the executors have been destroyed, it closes the bus and removes the handlers.
+ */
 final class BusLifecycle
         implements SmartLifecycle,
                 SmartInitializingSingleton,
                 BeanNameAware,
                 ApplicationListener<ApplicationContextEvent> {
 
-    /** Stops after the web server (MAX - 2048), and before Spring's executors (MAX / 2). */
-    static final int PHASE = Integer.MAX_VALUE - 4096;
+    /** Stops after the web server and Spring's executors, whose work may trigger events until it ends. */
+    static final int PHASE = ExecutorConfigurationSupport.DEFAULT_PHASE - 1;
 
     private static final Logger log = LoggerFactory.getLogger(BusLifecycle.class);
 
@@ -39,6 +44,7 @@ final class BusLifecycle
     private String beanName = "";
     private volatile boolean refreshed;
     private volatile boolean closing;
+    private volatile boolean drained = true;
 
     BusLifecycle(LifecycleBus bus, CoreHooks coreHooks, Duration drainTimeout, ConfigurableApplicationContext context) {
         this.bus = bus;
@@ -59,8 +65,8 @@ final class BusLifecycle
         Destruction.before(context, beanName, () -> {
             closing = true;
             stop();
-            bus.close(Duration.ZERO);
-            bus.clear();
+            bus.close(drained ? drainTimeout : Duration.ZERO);
+            BusEngine.of(bus).endShutdown();
         });
     }
 
@@ -74,6 +80,8 @@ final class BusLifecycle
             coreHooks.endStartup(null);
         } else if (event instanceof ContextClosedEvent) {
             closing = true;
+            BusEngine.of(bus).beginShutdown();
+            Destruction.afterExecutors(context, beanName);
             coreHooks.beginShutdown();
         }
     }
@@ -111,7 +119,10 @@ final class BusLifecycle
         coreHooks.beginShutdown();
         boolean forGood = closing || !refreshed;
         int queued = bus.statistics().queuedEvents();
-        if (forGood ? bus.close(drainTimeout) : bus.awaitIdle(drainTimeout)) {
+        if (forGood) {
+            BusEngine.of(bus).cancelTasks(drainTimeout);
+        }
+        if (bus.awaitIdle(drainTimeout.minus(since(began)))) {
             log.info(
                     "The bus drained {} queued events in {} ms",
                     queued,
@@ -120,12 +131,12 @@ final class BusLifecycle
             String problem = "The bus did not drain within " + drainTimeout.toMillis() + " ms";
             log.warn("{}; {} events were queued when it began", problem, queued);
             coreHooks.released(0, List.of(), new TimeoutException(problem));
+            if (forGood) {
+                bus.close(Duration.ZERO); // interrupts what is stuck, before the beans that it uses stop
+            }
         }
         coreHooks.endShutdown();
-        bus.awaitIdle(drainTimeout.minus(since(began)));
-        if (forGood) {
-            bus.clear();
-        }
+        drained = bus.awaitIdle(drainTimeout.minus(since(began)));
     }
 
     @Override

@@ -26,7 +26,7 @@ final class BusMeters implements BusMonitor {
     /** Past this many pairs of event and owner the event is tagged "other"; past twice as many, the owner too. */
     static final int TAGGED_PAIRS = 2_000;
 
-    private static final int MOST_LINGERING = 64;
+    private static final int MOST_PENDING_REMOVALS = 64;
     private static final Executor A_SECOND_LATER =
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run);
 
@@ -35,7 +35,7 @@ final class BusMeters implements BusMonitor {
     private final Map<Pair, Handlers> handlers = new HashMap<>();
 
     // Making and removing a meter costs more than a registration, and a handler that goes often comes back at once.
-    private final List<Handlers> lingering = new ArrayList<>();
+    private final List<Handlers> pendingRemovals = new ArrayList<>();
 
     // Micrometer refers to what a function counter reads only weakly.
     private final List<LongSupplier> eventCounts = new ArrayList<>();
@@ -88,8 +88,8 @@ final class BusMeters implements BusMonitor {
     }
 
     private synchronized void removeUnused() {
-        lingering.forEach(Handlers::removeIfUnused);
-        lingering.clear();
+        pendingRemovals.forEach(Handlers::removeIfUnused);
+        pendingRemovals.clear();
     }
 
     private record Pair(String event, String owner) {}
@@ -101,7 +101,7 @@ final class BusMeters implements BusMonitor {
         private final Pair pair;
         private final Gauge gauge;
         private final @Nullable Timer timer;
-        private boolean lingers;
+        private boolean removalPending;
 
         Handlers(Pair pair) {
             this.pair = pair;
@@ -128,17 +128,17 @@ final class BusMeters implements BusMonitor {
         @Override
         public void removed() {
             synchronized (BusMeters.this) {
-                if (add(-1) > 0 || lingers) {
+                if (add(-1) > 0 || removalPending) {
                     return;
                 }
-                if (lingering.size() == MOST_LINGERING) {
+                if (pendingRemovals.size() == MOST_PENDING_REMOVALS) {
                     removeIfUnused();
                     return;
                 }
-                if (lingering.isEmpty()) {
+                if (pendingRemovals.isEmpty()) {
                     A_SECOND_LATER.execute(BusMeters.this::removeUnused);
                 }
-                lingers = lingering.add(this);
+                removalPending = pendingRemovals.add(this);
             }
         }
 
@@ -150,7 +150,7 @@ final class BusMeters implements BusMonitor {
         }
 
         private void removeIfUnused() {
-            lingers = false;
+            removalPending = false;
             if (count.get() == 0) {
                 handlers.remove(pair);
                 registry.remove(gauge);

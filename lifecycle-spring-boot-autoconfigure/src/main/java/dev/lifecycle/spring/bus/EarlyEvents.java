@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.bus;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.spring.internal.Commit;
@@ -16,7 +17,10 @@ import org.springframework.core.PriorityOrdered;
 /** Makes a bus bean, the application's own too, keep its events until the annotated handlers are registered. */
 final class EarlyEvents implements BeanPostProcessor, BeanFactoryAware, PriorityOrdered {
 
+    @GuardedBy("this")
     private final Map<LifecycleBus, BusContainer> keeping = new HashMap<>();
+
+    @GuardedBy("this")
     private boolean over;
 
     /** No post-processor sees a bus that exists already, such as one from {@code registerSingleton}. */
@@ -44,6 +48,7 @@ final class EarlyEvents implements BeanPostProcessor, BeanFactoryAware, Priority
             BusContainer container = keeping.computeIfAbsent(bus, BusContainer::new);
             if (Transactions.AVAILABLE) {
                 container.attach(Commit::ofCurrentTransaction);
+                TransactionBackpressure.applyTo(bus);
             }
         }
     }

@@ -77,7 +77,7 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
                     container);
             byBean.computeIfAbsent(method.beanName(), name -> new ArrayList<>()).add(handler);
         }
-        byBean.forEach((bean, own) -> Destruction.before(context, bean, () -> own.forEach(MethodHandler::retire)));
+        byBean.forEach((bean, own) -> Destruction.before(context, bean, () -> own.forEach(MethodHandler::destroy)));
         return byBean.values().stream().flatMap(List::stream).toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.bus;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.OwnerScope;
@@ -14,14 +15,18 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One annotated method on the bus. It can be registered and removed any number of times. */
-final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Held, BusContainer.Wrapper {
+final class MethodHandler implements Handler<@Nullable Object>, BusContainer.BeanHandler, BusContainer.Wrapper {
 
     private final BeanMethod<LifecycleHandler> method;
     private final List<Hook<?>> hooks;
     private final OwnerScope owner;
     private final BusContainer container;
     private final boolean once;
+
+    @GuardedBy("this")
     private List<Registration> registrations = List.of();
+
+    @GuardedBy("this")
     private boolean retired;
 
     MethodHandler(BeanMethod<LifecycleHandler> method, List<Hook<?>> hooks, OwnerScope owner, BusContainer container) {
@@ -56,13 +61,20 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Hel
         }
     }
 
+    @GuardedBy("this")
     private void unregister() {
         registrations.forEach(Registration::close);
         registrations = List.of();
     }
 
+    /** Removes the handler for good, as its bean is about to be destroyed. */
+    synchronized void destroy() {
+        registrations.forEach(container::closeAtShutdown);
+        retire();
+    }
+
     /** Removes the handler for good. True for the first call. */
-    synchronized boolean retire() {
+    private synchronized boolean retire() {
         boolean first = !retired;
         retired = true;
         unregister();

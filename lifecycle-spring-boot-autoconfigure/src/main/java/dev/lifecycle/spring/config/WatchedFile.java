@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.config;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +25,8 @@ final class WatchedFile extends ChangingSource {
 
     final Path path;
     private final Format format;
+
+    @GuardedBy("this")
     private String goodText;
 
     WatchedFile(Path path) throws BadFileException {

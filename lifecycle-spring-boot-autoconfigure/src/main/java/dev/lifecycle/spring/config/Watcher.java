@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.config;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.ConfigUpdated;
 import dev.lifecycle.hooks.Hooks;
@@ -24,6 +25,8 @@ final class Watcher implements SmartLifecycle {
     private final @Nullable WatchedFile file;
     private final Duration interval;
     private final LifecycleBus bus;
+
+    @GuardedBy("this")
     private @Nullable ScheduledExecutorService polling;
 
     Watcher(@Nullable WatchedFile file, Duration interval, LifecycleBus bus) {

@@ -2,6 +2,7 @@ package dev.lifecycle.spring.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -41,9 +42,17 @@ public final class AnnotatedMethods implements SmartInitializingSingleton {
             .thenComparing(found -> found.method.toString());
 
     private final ConfigurableListableBeanFactory beans;
+
+    @GuardedBy("this")
     private final Map<Class<?>, List<Annotated>> scanned = new HashMap<>();
+
+    @GuardedBy("this")
     private final List<BeanMethod<?>> foundEarly = new ArrayList<>();
+
+    @GuardedBy("this")
     private @Nullable Map<String, Class<?>> settled;
+
+    @GuardedBy("this")
     private boolean singletonsExist;
 
     /** Creates one for the beans of that factory, without those of its parents. */
@@ -75,6 +84,7 @@ public final class AnnotatedMethods implements SmartInitializingSingleton {
     }
 
     /** Once the singletons exist the types are final, so all kinds of annotation share one walk over the beans. */
+    @GuardedBy("this")
     private Map<String, Class<?>> annotatedBeans() {
         if (settled != null) {
             return settled;

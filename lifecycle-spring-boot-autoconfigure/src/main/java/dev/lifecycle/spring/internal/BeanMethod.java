@@ -2,7 +2,6 @@ package dev.lifecycle.spring.internal;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.Handler;
-import dev.lifecycle.internal.ClassTemplate;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -125,7 +124,7 @@ public final class BeanMethod<A extends Annotation> {
     }
 
     private @Nullable Object invokeUnprepared(@Nullable Object first, @Nullable String second) throws Exception {
-        if (!ClassTemplate.SUPPORTED || !isSettled()) {
+        if (!DirectCall.isAvailable() || !isSettled()) {
             return invoke(Arrays.copyOf(new Object[] {first, second}, method.getParameterCount()));
         }
         Bound bound = bind();

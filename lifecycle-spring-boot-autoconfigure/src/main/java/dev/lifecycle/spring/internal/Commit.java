@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -7,14 +8,24 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** The fate of the transaction in which one event was triggered or one message sent. It can be asked from any thread. */
+/** The outcome of the transaction in which one event was triggered or one message sent. It can be asked from any thread. */
 public final class Commit implements TransactionSynchronization {
 
+    @GuardedBy("this")
     private final List<Runnable> waiting = new ArrayList<>(1);
+
+    @GuardedBy("this")
     private final List<Object> laterSavepoints = new ArrayList<>(0);
+
     private final CompletableFuture<Boolean> fate = new CompletableFuture<>();
+
+    @GuardedBy("this")
     private boolean committed;
+
+    @GuardedBy("this")
     private boolean dropped;
+
+    private volatile @Nullable Runnable check;
 
     /** Null outside a transaction. */
     public static @Nullable Commit ofCurrentTransaction() {
@@ -34,6 +45,19 @@ public final class Commit implements TransactionSynchronization {
     /** Tells at the transaction's end whether it has committed what was done here. */
     public CompletableFuture<Boolean> fate() {
         return fate;
+    }
+
+    /** Runs the check before the commit, unless that has begun. What it throws rolls the transaction back. */
+    public void checkBeforeCommit(Runnable check) {
+        this.check = check;
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        Runnable wanted = check;
+        if (wanted != null) {
+            wanted.run();
+        }
     }
 
     /** Runs the action after the commit, and never after a rollback. */
@@ -63,13 +87,15 @@ public final class Commit implements TransactionSynchronization {
     @Override
     public void afterCompletion(int status) {
         List<Runnable> due;
+        boolean kept;
         synchronized (this) {
             dropped |= status != STATUS_COMMITTED;
             committed = !dropped;
+            kept = committed;
             due = committed ? List.copyOf(waiting) : List.of();
             waiting.clear();
         }
         due.forEach(Runnable::run);
-        fate.complete(committed);
+        fate.complete(kept);
     }
 }

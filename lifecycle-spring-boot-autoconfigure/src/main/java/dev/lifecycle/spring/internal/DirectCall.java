@@ -22,8 +22,12 @@ abstract class DirectCall implements Handler<@Nullable Object> {
     @Override
     public abstract @Nullable Object handle(@Nullable Object first, @Nullable String second) throws Exception;
 
-    /** The method is accessible, and gets as many of the two arguments as it takes. */
-    static DirectCall of(Object target, Method method) throws ReflectiveOperationException {
+    static boolean isAvailable() {
+        return TEMPLATE.isAvailable();
+    }
+
+    /** The method is accessible, and gets as many of the two arguments as it takes. Null if no copy can be made. */
+    static @Nullable DirectCall of(Object target, Method method) throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         int taken = method.getParameterCount();
         MethodHandle exact =

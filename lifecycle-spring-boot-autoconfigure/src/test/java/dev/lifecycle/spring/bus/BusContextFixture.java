@@ -11,7 +11,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Contexts with the bus, a list in which handlers note what they hear, and the failures of handlers. */
@@ -30,6 +33,15 @@ abstract class BusContextFixture {
     @BeforeEach
     void forget() {
         HEARD.clear();
+    }
+
+    /** With Hikari's pool of ten. No test of it writes, so each connection may have a database of its own. */
+    ApplicationContextRunner withTransactions() {
+        return runner.withConfiguration(AutoConfigurations.of(
+                        DataSourceAutoConfiguration.class,
+                        DataSourceTransactionManagerAutoConfiguration.class,
+                        TransactionAutoConfiguration.class))
+                .withPropertyValues("spring.datasource.url=jdbc:sqlite::memory:");
     }
 
     static void onBus(ApplicationContextRunner runner, ThrowingConsumer<LifecycleBus> test) {

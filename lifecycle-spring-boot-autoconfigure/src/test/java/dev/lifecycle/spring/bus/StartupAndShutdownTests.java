@@ -10,6 +10,8 @@ import dev.lifecycle.hooks.CoreInitComplete;
 import dev.lifecycle.hooks.CoreInitStart;
 import dev.lifecycle.hooks.CoreUninitComplete;
 import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.time.AdjustableClock;
+import dev.lifecycle.time.LifecycleClock;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import java.util.concurrent.CountDownLatch;
@@ -69,14 +71,16 @@ class StartupAndShutdownTests extends BusContextFixture {
         @PreDestroy
         void emitLate() {
             bus.fire("note", "late");
-            bus.emitOrThrow("note", "late");
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> bus.emitOrThrow("note", "late"))
+                    .withMessageContainingAll("'note'", "shutdown");
             HEARD.add("destroyed");
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void anEarlyEventIsDeliveredOnceAndALateOneThrowsNothing(boolean ownBus) {
+    void anEarlyEventIsDeliveredOnceAndALateOneReachesNobody(boolean ownBus) {
         (ownBus ? runner.withBean(LifecycleBus.class, LifecycleBus::new) : runner)
                 .withBean(Early.class)
                 .withBean(Witness.class)
@@ -179,6 +183,15 @@ class StartupAndShutdownTests extends BusContextFixture {
         });
         assertThat(HEARD).endsWith("stopped false");
         assertThat(output).containsPattern("queued or running: .*stuck");
+    }
+
+    @Test
+    void aClockBeanBecomesTheClockOfTheBus() {
+        var clock = new AdjustableClock();
+        onBus(
+                runner.withBean(LifecycleClock.class, () -> clock),
+                bus -> assertThat(bus.clock()).isSameAs(clock));
+        runner.run(context -> assertThat(context).doesNotHaveBean(LifecycleClock.class));
     }
 
     @Test
