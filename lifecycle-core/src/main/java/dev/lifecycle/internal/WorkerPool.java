@@ -19,11 +19,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class WorkerPool {
 
-    /** What a thread does when the queue is empty. */
-    public enum Lingering {
-        WATCH
-    }
-
     private static final Logger log = LoggerFactory.getLogger(WorkerPool.class);
 
     /** How long a task may wait for one running thread. It is divided among several, as they show that tasks block. */
@@ -59,7 +54,7 @@ public final class WorkerPool {
     private boolean closed;
 
     /** Creates one of at most {@code max} threads. */
-    public WorkerPool(int max, ThreadFactory factory, Lingering lingering) {
+    public WorkerPool(int max, ThreadFactory factory) {
         this.max = max;
         this.factory = factory;
     }

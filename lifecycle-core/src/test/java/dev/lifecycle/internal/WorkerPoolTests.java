@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.lifecycle.internal.WorkerPool.Lingering;
 import dev.lifecycle.testing.Waits;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ class WorkerPoolTests {
 
     @Test
     void tasksThatWaitForEachOtherAllGetAThread() throws InterruptedException {
-        var pool = new WorkerPool(8, factory, Lingering.WATCH);
+        var pool = new WorkerPool(8, factory);
         var random = new Random(1);
         for (int round = 0; round < 300; round++) {
             int parties = 1 + random.nextInt(8);
@@ -59,7 +58,7 @@ class WorkerPoolTests {
 
     @Test
     void oneThreadRunsItsTasksInOrderWhateverTheyLeaveBehind() throws InterruptedException {
-        var pool = new WorkerPool(1, factory, Lingering.WATCH);
+        var pool = new WorkerPool(1, factory);
         List<Boolean> interrupted = new ArrayList<>();
         var planned = new AssertionError("planned");
 
@@ -84,13 +83,13 @@ class WorkerPoolTests {
                 throw new OutOfMemoryError("unable to create native thread");
             }
         };
-        var pool = new WorkerPool(2, task -> threads.isEmpty() ? factory.newThread(task) : refused, Lingering.WATCH);
+        var pool = new WorkerPool(2, task -> threads.isEmpty() ? factory.newThread(task) : refused);
         pool.submit(release::join);
         Waits.until(() -> pool.running() == 1);
 
         var queued = new CompletableFuture<Void>();
         assertThat(pool.submit(() -> queued.complete(null))).isTrue();
-        assertThatThrownBy(() -> new WorkerPool(2, task -> refused, Lingering.WATCH).submit(() -> {}))
+        assertThatThrownBy(() -> new WorkerPool(2, task -> refused).submit(() -> {}))
                 .isInstanceOf(OutOfMemoryError.class);
         release.complete(null);
         shutDownAndJoin(pool);
@@ -99,7 +98,7 @@ class WorkerPoolTests {
 
     @Test
     void anAbruptShutdownInterruptsWhatRunsAndDropsTheRest() throws InterruptedException {
-        var pool = new WorkerPool(1, factory, Lingering.WATCH);
+        var pool = new WorkerPool(1, factory);
         List<String> log = new ArrayList<>();
         pool.submit(() -> log.add(catchThrowable(release::get).getClass().getSimpleName()));
         pool.submit(() -> log.add("queued"));
@@ -114,7 +113,7 @@ class WorkerPoolTests {
     @Test
     void noInterleavingWithAShutdownLosesAnAcceptedTask() {
         Lincheck.runConcurrentTest(60, () -> {
-            var pool = new WorkerPool(1, Thread::new, Lingering.WATCH);
+            var pool = new WorkerPool(1, Thread::new);
             var first = new CompletableFuture<Void>();
             var second = new CompletableFuture<Void>();
             var other = new Thread(() -> {

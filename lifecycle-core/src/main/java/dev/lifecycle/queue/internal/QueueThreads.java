@@ -59,8 +59,7 @@ public final class QueueThreads {
                 task -> factory.newThread(() -> {
                     CallbackPool.markAsWorker();
                     task.run();
-                }),
-                WorkerPool.Lingering.WATCH);
+                }));
     }
 
     /** Runs the application's code that follows a future. */
