@@ -241,7 +241,9 @@
           <skip>${maven.install.skip}</skip>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
-          <excludePackageNames>*.internal</excludePackageNames>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <!-- The jars have module names but no descriptors, so their Javadoc is built on the class path. -->
+          <legacyMode>true</legacyMode>
           <detectOfflineLinks>false</detectOfflineLinks>
         </configuration>
         <executions>
