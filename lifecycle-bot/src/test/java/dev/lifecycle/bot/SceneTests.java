@@ -14,10 +14,12 @@ import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionStore;
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageSending;
 import dev.lifecycle.testing.TestAdapter.Event;
 import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +32,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SceneTests extends BotFixture {
 
@@ -161,19 +165,40 @@ class SceneTests extends BotFixture {
     }
 
     @Test
-    void aSessionExpiresButOutlastsItsPluginsUnload() {
+    void aSessionOutlastsItsPluginsUnload() {
         Bot bot = start(shop(order));
         platform.ask("1", "/order");
         bot.plugins().unload("shop").join();
         assertThat(platform.ask("1", "tea")).isEqualTo("outside");
         bot.plugins().load("shop").join();
         assertThat(platform.ask("1", "tea")).isEqualTo("How many?");
-        bot.close();
+    }
 
-        start(shop(order.expireAfter(Duration.ofNanos(1))));
-        platform.ask("2", "/order");
+    @Test
+    void aSessionExpiresByTheClockFromItsLastStep() {
+        var clock = new AdjustableClock();
+        try (var bus = LifecycleBus.builder().clock(clock).build();
+                Bot ignored = start(options().bus(bus), shop(order.expireAfter(Duration.ofMinutes(30))))) {
+            platform.ask("1", "/order");
+            clock.advance(Duration.ofMinutes(20));
+            assertThat(platform.ask("1", "tea")).isEqualTo("How many?");
+            clock.advance(Duration.ofMinutes(20));
+            assertThat(platform.ask("1", "many")).isEqualTo("count must be a whole number.");
+            clock.advance(Duration.ofMinutes(11));
+            assertThat(platform.ask("1", "2")).isEqualTo("outside");
+        }
+    }
 
-        assertThat(platform.ask("2", "tea")).isEqualTo("outside");
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MAX_VALUE / 1000, Long.MAX_VALUE})
+    void aLifetimeWithoutEndIsStored(long seconds) {
+        order.expireAfter(Duration.ofSeconds(seconds));
+        Bot first = start(shop(order));
+        platform.ask("1", "/order");
+        first.close();
+
+        start(shop(order));
+        assertThat(platform.ask("1", "tea")).isEqualTo("How many?");
     }
 
     @Test

@@ -103,7 +103,12 @@ public final class Plugin {
 
     /** Adds the scene, as it is now. */
     public Plugin scene(Scene<?> scene) {
-        scenes.add(scene.definition());
+        Scene.Definition added = scene.definition();
+        if (added.steps().isEmpty()) {
+            throw new SetupException(
+                    "The scene '" + added.name() + "' has no step.", "Add its steps before it is added to the plugin.");
+        }
+        scenes.add(added);
         return this;
     }
 

@@ -6,10 +6,15 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who may reach a handler. A check that throws denies, also under {@link #not}; so does any question about
- * an anonymous sender.
+ * Decides who may reach a handler. A check that throws denies, also under {@link #not}; so does any question about an
+ * anonymous sender. But if it throws because the storage or the platform is unreachable, the update waits and runs again; and
+ * a payment whose check throws is kept among the failed updates.
+ *
+ * <p>{@code /help} asks the policies of the commands that it lists, so a policy should change nothing.
  */
 @FunctionalInterface
 public interface Policy {
@@ -79,7 +84,7 @@ public interface Policy {
                 } catch (InterruptedException interrupted) {
                     throw interrupted;
                 } catch (Exception failure) {
-                    unchecked = failure;
+                    unchecked = joined(unchecked, failure);
                 }
             }
             if (unchecked != null) {
@@ -92,6 +97,18 @@ public interface Policy {
     /** The opposite, where the check could be made. */
     static Policy not(Policy policy) {
         return context -> !policy.allows(context);
+    }
+
+    /** One failure that holds all so far, as any of them may be an outage. */
+    private static Exception joined(@Nullable Exception first, Exception later) {
+        if (first == null) {
+            return later;
+        }
+        var both = new IllegalStateException(first + "; " + later, first);
+        Stream.of(first.getSuppressed(), new Throwable[] {later}, later.getSuppressed())
+                .flatMap(Stream::of)
+                .forEach(both::addSuppressed);
+        return both;
     }
 
     private static String person(UpdateContext context) {

@@ -54,6 +54,11 @@ public final class Scene<S> {
 
     /** A scene with state of that type; {@code Void} for none. */
     public static <S> Scene<S> named(String name, Class<S> stateType) {
+        if (stateType.isPrimitive()) {
+            throw new SetupException(
+                    "The state of scene " + name + " is the primitive " + stateType + ".",
+                    "Use its wrapper class, such as Long or Void.");
+        }
         return new Scene<>(name, stateType);
     }
 

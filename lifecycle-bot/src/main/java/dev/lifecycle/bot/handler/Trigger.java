@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.handler;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.message.Button;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,18 @@ public final class Trigger {
             arguments = List.copyOf(arguments);
             middleware = List.copyOf(middleware);
             policies = List.copyOf(policies);
+        }
+
+        /** The {@linkplain IncomingUpdate#type() types} of update that it takes. */
+        public Set<String> updateTypes() {
+            return switch (kind) {
+                case UPDATE -> Set.of(name);
+                case BUTTON -> Set.of(IncomingUpdate.BUTTON);
+                case COMMAND, MESSAGE, STEP ->
+                    buttons.isEmpty()
+                            ? Set.of(IncomingUpdate.MESSAGE)
+                            : Set.of(IncomingUpdate.MESSAGE, IncomingUpdate.BUTTON);
+            };
         }
 
         @Override
@@ -123,7 +136,10 @@ public final class Trigger {
         return only("aliases", Set.of(Kind.COMMAND), () -> aliases.addAll(List.of(names)));
     }
 
-    /** Puts a command into the menu and {@code /help}. A translation with the key {@code command.NAME} replaces the text. */
+    /**
+     * Lists a command in {@code /help} and, unless it has a policy, in the menu.
+     * A translation with the key {@code command.NAME} replaces the text.
+     */
     public Trigger description(String text) {
         return only("description", Set.of(Kind.COMMAND), () -> description = text);
     }
@@ -140,6 +156,17 @@ public final class Trigger {
     public Trigger arguments(Argument<?>... inOrder) {
         Set<Kind> kinds =
                 inOrder.length == 0 ? Set.of(kind) : Set.of(Kind.COMMAND, Kind.BUTTON, Kind.MESSAGE, Kind.STEP);
+        if (payment && inOrder.length > 0) {
+            throw new SetupException(
+                    "A payment has no text to read " + inOrder[0] + " from.", "Leave the argument out.");
+        }
+        int groups = pattern == null ? 0 : pattern.matcher("").groupCount();
+        if (groups > 0 && arguments.size() + inOrder.length > groups) {
+            throw new SetupException(
+                    "The pattern '%s' has no group for the argument %s."
+                            .formatted(pattern, inOrder[groups - arguments.size()]),
+                    "Give the pattern one group for each argument.");
+        }
         return only("arguments", kinds, () -> arguments.addAll(List.of(inOrder)));
     }
 

@@ -109,6 +109,6 @@ public interface UpdateContext {
     /** The platform's id for the account that received the update. */
     String accountId();
 
-    /** Asks the platform for a user's role in the update's chat, and blocks meanwhile. A private chat has no roles. */
+    /** A user's role in the update's chat. The first call for a user asks the platform, and blocks. A private chat has no roles. */
     MemberRole roleOf(String userId) throws Exception;
 }

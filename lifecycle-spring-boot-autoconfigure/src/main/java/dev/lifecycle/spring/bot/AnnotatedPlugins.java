@@ -1,8 +1,6 @@
 package dev.lifecycle.spring.bot;
 
-import dev.lifecycle.bot.Bot;
-import dev.lifecycle.bot.Runner;
-import dev.lifecycle.bot.StopSignal;
+import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
@@ -18,42 +16,31 @@ import dev.lifecycle.spring.OnUpdate;
 import dev.lifecycle.spring.PluginCallbacks;
 import dev.lifecycle.spring.Require;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
-import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
 import dev.lifecycle.spring.internal.PluginNames;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.aot.AotDetector;
-import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
 
-/** Turns the beans that have bot annotations into plugins and runners. It checks them even where there is no bot. */
-final class AnnotatedPlugins implements SmartInitializingSingleton {
-
-    private static final Logger log = LoggerFactory.getLogger(AnnotatedPlugins.class);
+/** Turns the beans that have bot annotations into plugins. */
+final class AnnotatedPlugins {
 
     private final Map<String, Plugin> byBean = new LinkedHashMap<>();
-    private final List<Runner> runners = new ArrayList<>();
     private final Set<Method> handlerMethods = new HashSet<>();
     private final AnnotatedMethods methods;
     private final ConfigurableListableBeanFactory beans;
@@ -78,12 +65,14 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
         return beans.getBeanProvider(Plugin.class).orderedStream().toList();
     }
 
-    List<Runner> runners() {
-        return runners;
+    /** The beans that are plugins or were turned into one. */
+    List<String> beanNames() {
+        return Stream.concat(byBean.keySet().stream(), Stream.of(beans.getBeanNamesForType(Plugin.class)))
+                .toList();
     }
 
-    @Override
-    public void afterSingletonsInstantiated() {
+    /** Reads and checks the annotations. */
+    void scan() {
         methods.find(OnCommand.class).forEach(method -> add(method, command(method)));
         methods.find(OnButton.class).forEach(method -> add(method, button(method)));
         methods.find(OnMessage.class).forEach(method -> add(method, message(method)));
@@ -92,8 +81,10 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
         methods.find(OnStep.class).stream()
                 .collect(Collectors.groupingBy(BeanMethod::beanName, LinkedHashMap::new, Collectors.toList()))
                 .forEach(this::addScene);
-        methods.find(BotRunner.class).forEach(this::addRunner);
+
+        methods.find(BotRunner.class).forEach(runner -> pluginOf(runner.beanName()));
         methods.find(Require.class).forEach(this::refuseIfItGuardsNothing);
+        Stream.of(beans.getBeanNamesForAnnotation(BotScene.class)).forEach(this::refuseIfItHasNoStep);
         Stream.of(beans.getBeanNamesForAnnotation(BotPlugin.class)).forEach(this::pluginOf);
         for (String bean : beans.getBeanNamesForType(PluginCallbacks.class)) {
             pluginOf(bean)
@@ -101,9 +92,6 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
                             beans.getBean(bean, PluginCallbacks.class).onLoad(context))
                     .onUnload(context ->
                             beans.getBean(bean, PluginCallbacks.class).onUnload(context));
-        }
-        if (beans.getBeanNamesForType(Bot.class).length == 0) {
-            warnOfIdleHandlers();
         }
     }
 
@@ -115,14 +103,12 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
         }
     }
 
-    private void warnOfIdleHandlers() {
-        List<String> idle = Stream.concat(byBean.keySet().stream(), Stream.of(beans.getBeanNamesForType(Plugin.class)))
-                .toList();
-        if (!idle.isEmpty()) {
-            log.warn(
-                    "There is no bot, so the handlers of {} will not run. Set lifecycle.telegram.token{} to have one.",
-                    idle,
-                    AotDetector.useGeneratedArtifacts() ? " during AOT processing too (any text will do there)" : "");
+    private void refuseIfItHasNoStep(String bean) {
+        Plugin plugin = byBean.get(bean);
+        if (!ScopedProxyUtils.isScopedTarget(bean)
+                && (plugin == null || plugin.definition().scenes().isEmpty())) {
+            throw new SetupException(
+                    "The @BotScene of bean '" + bean + "' has no step.", "Put @OnStep on a method of the bean.");
         }
     }
 
@@ -159,15 +145,14 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
     }
 
     private void add(BeanMethod<?> method, Trigger trigger) {
-        pluginOf(method.beanName()).on(trigger, handler(method, trigger));
+        pluginOf(method.beanName()).on(trigger, handler(method, trigger, Void.class));
     }
 
     /** Completes the trigger with what the method's parameters and policy say. */
-    private HandlerMethod handler(BeanMethod<?> method, Trigger trigger) {
+    private HandlerMethod handler(BeanMethod<?> method, Trigger trigger, Class<?> stateType) {
         handlerMethods.add(method.method());
         policies.onMethod(method).forEach(trigger::require);
-        BotScene scene = onBean(method.beanName(), BotScene.class);
-        return new HandlerMethod(method, trigger, scene == null ? Void.class : scene.state());
+        return new HandlerMethod(method, trigger, stateType);
     }
 
     private void addScene(String bean, List<BeanMethod<OnStep>> steps) {
@@ -178,7 +163,7 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
         }
         Scene<?> scene = Scene.named(annotation.value(), annotation.state())
                 .scope(annotation.scope())
-                .expireAfter(duration(first, annotation.expireAfter()));
+                .expireAfter(AnnotationValues.duration(first, annotation.expireAfter(), environment));
         if (annotation.claimCommands()) {
             scene.claimCommands();
         }
@@ -188,42 +173,10 @@ final class AnnotatedPlugins implements SmartInitializingSingleton {
         for (BeanMethod<OnStep> method : steps) {
             Trigger step = Trigger.step(nameOf(method, method.annotation().value()))
                     .buttons(method.annotation().buttons());
-            HandlerMethod handler = handler(method, step);
+            HandlerMethod handler = handler(method, step, annotation.state());
             scene.step(step, (context, state) -> handler.handle(context));
         }
         pluginOf(bean).scene(scene);
-    }
-
-    private void addRunner(BeanMethod<BotRunner> method) {
-        List<Class<?>> parameters = List.of(method.method().getParameterTypes());
-        if (!parameters.isEmpty() && !parameters.equals(List.of(StopSignal.class))) {
-            throw method.refuse("A runner has no update to take parameters from.", "Take nothing, or a StopSignal.");
-        }
-        Runner once = Runner.once(
-                pluginOf(method.beanName()).name() + "." + method.method().getName(), stop -> {
-                    CompletableFuture<?> rest = AsyncResults.toFuture(method.invokeWithUpToTwo(stop, null));
-                    if (rest != null) {
-                        rest.get();
-                    }
-                });
-        String every = method.annotation().every();
-        Runner placed = method.annotation().async() || !every.isEmpty() ? once.async() : once;
-        if (method.annotation().oneNode()) {
-            if (every.isEmpty()) {
-                throw method.refuse("Only a repeating runner can be kept to one node.", "Set every, or drop oneNode.");
-            }
-            placed = placed.onOneNode();
-        }
-        runners.add(every.isEmpty() ? placed : placed.repeating(duration(method, every)));
-    }
-
-    private Duration duration(BeanMethod<?> method, String text) {
-        try {
-            return DurationStyle.detectAndParse(
-                    method.resolve(text, environment).strip());
-        } catch (IllegalArgumentException malformed) {
-            throw method.refuse(malformed.getMessage() + ".", "Write it as 500ms, 10s, 30m or 1d.");
-        }
     }
 
     private static String nameOf(BeanMethod<?> method, String given) {

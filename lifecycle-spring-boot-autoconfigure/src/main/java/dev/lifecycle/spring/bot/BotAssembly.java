@@ -10,14 +10,12 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
 /** Configures a bot from the application's beans. */
-record BotAssembly(AnnotatedPlugins annotated, ConfigurableListableBeanFactory beans) implements BotCustomizer {
+record BotAssembly(BotAnnotations annotated, ConfigurableListableBeanFactory beans) implements BotCustomizer {
 
     @Override
     public void customize(Bot bot) {
         beans.getBeanProvider(SessionStore.class).ifAvailable(bot::setSessionStore);
-        annotated.runners().forEach(bot::addRunners);
-        annotated.plugins().forEach(bot::addPlugins);
-        annotated.pluginBeans().forEach(bot::addPlugins);
+        annotated.addTo(bot);
         beans.getBeansOfType(Middleware.class).forEach((name, bean) -> bot.addMiddleware(described(name, bean)));
         beans.getBeanProvider(Runner.class).orderedStream().forEach(bot::addRunners);
         beans.getBeanProvider(BotCustomizer.class).orderedStream().forEach(customizer -> customizer.customize(bot));

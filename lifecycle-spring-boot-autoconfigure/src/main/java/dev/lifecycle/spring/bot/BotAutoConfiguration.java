@@ -46,14 +46,14 @@ import org.springframework.core.env.Environment;
 public final class BotAutoConfiguration {
 
     @Bean
-    AnnotatedPlugins lifecycleAnnotatedPlugins(
+    BotAnnotations lifecycleBotAnnotations(
             AnnotatedMethods methods,
             ConfigurableListableBeanFactory beans,
             BotProperties properties,
             Environment environment) {
         // Checks the properties even without a bot, so that a wrong value is reported before a token is set.
         properties.toOptions(environment);
-        return new AnnotatedPlugins(methods, beans, environment);
+        return new BotAnnotations(methods, beans, environment);
     }
 
     /** Has no plugins yet, so that handlers' beans can inject it without a cycle. {@link BotLifecycle} adds them. */
@@ -107,7 +107,7 @@ public final class BotAutoConfiguration {
     @Bean
     @ConditionalOnBean(value = Bot.class, search = SearchStrategy.CURRENT)
     @ConditionalOnMissingBean(search = SearchStrategy.CURRENT)
-    BotLifecycle lifecycleBotLifecycle(Bot bot, AnnotatedPlugins annotated, ConfigurableListableBeanFactory beans) {
+    BotLifecycle lifecycleBotLifecycle(Bot bot, BotAnnotations annotated, ConfigurableListableBeanFactory beans) {
         return new BotLifecycle(bot, new BotAssembly(annotated, beans));
     }
 

@@ -3,19 +3,15 @@ package dev.lifecycle.spring.bot;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
-import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Argument;
 import dev.lifecycle.bot.handler.Draft;
-import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.handler.UpdateHandler;
 import dev.lifecycle.bot.message.Chat;
-import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
-import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.ArrayList;
@@ -24,13 +20,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.ClassUtils;
 
 /** Calls a bean's method for an update: it injects the parameters, and makes a reply of the result. */
 final class HandlerMethod implements UpdateHandler {
@@ -42,16 +35,6 @@ final class HandlerMethod implements UpdateHandler {
             Sender.class, UpdateContext::sender,
             Draft.class, UpdateContext::draft,
             PluginContext.class, UpdateContext::plugin);
-
-    // By name, as Telegram and Reactor may be left off the classpath.
-    private static final List<String> PLATFORM_TYPES = List.of(
-            "org.telegram.telegrambots.meta.api.objects.",
-            "dev.lifecycle.telegram.client.TelegramApi",
-            "com.fasterxml.jackson.databind.JsonNode");
-    private static final Set<String> REACTIVE_TYPES =
-            Set.of("reactor.core.publisher.Mono", "reactor.core.publisher.Flux", "org.reactivestreams.Publisher");
-    private static final List<Class<?>> RESULT_TYPES = List.of(
-            CharSequence.class, Text.class, Reply.class, Move.class, CompletionStage.class, Flow.Publisher.class);
 
     private interface Source {
         @Nullable
@@ -66,7 +49,7 @@ final class HandlerMethod implements UpdateHandler {
     /**
      * Checks the method's signature, and adds its arguments to the trigger.
      *
-     * @param stateType that of its bean's scene
+     * @param stateType that of its scene if it is a step, else {@code Void}
      */
     HandlerMethod(BeanMethod<?> method, Trigger trigger, Class<?> stateType) {
         this.method = method;
@@ -82,13 +65,7 @@ final class HandlerMethod implements UpdateHandler {
                 throw method.refuse(unusable.problem(), unusable.fix() + " For anything else, take an UpdateContext.");
             }
         }
-        Class<?> result = ResolvableType.forMethodReturnType(method.method(), method.beanType())
-                .toClass();
-        if (!isReply(result)) {
-            throw method.refuse(
-                    "It returns " + result.getSimpleName() + ", which is no reply.",
-                    "Return String, Reply or Move, a future or Mono of one, a Flux of text, or nothing.");
-        }
+        ReturnType.checkHandler(method, trigger.definition());
     }
 
     @Override
@@ -100,33 +77,23 @@ final class HandlerMethod implements UpdateHandler {
         return AsyncResults.toFutureOrStream(method.invoke(values));
     }
 
-    private static boolean isReply(Class<?> type) {
-        return ClassUtils.isVoidType(type)
-                || type == Object.class
-                || REACTIVE_TYPES.contains(type.getName())
-                || RESULT_TYPES.stream().anyMatch(known -> known.isAssignableFrom(type));
-    }
-
-    private static boolean isFromPlatform(Class<?> type) {
-        return IncomingUpdate.class.isAssignableFrom(type)
-                || Adapter.class.isAssignableFrom(type)
-                || PLATFORM_TYPES.stream().anyMatch(type.getName()::startsWith);
-    }
-
     private Source sourceOf(MethodParameter parameter, ResolvableType declared) {
         Class<?> type = declared.toClass();
         Class<?> element = declared.getGeneric(0).toClass();
         Source known = FROM_CONTEXT.get(type);
         if (known != null) {
+            requireInUpdate(type);
             return known;
         }
-        if (isFromPlatform(type)) {
+        if (PlatformTypes.isClient(type) || PlatformTypes.isUpdateForm(type)) {
+            requireInUpdate(type);
             return context -> context.get(type);
         }
-        if (type == List.class && isFromPlatform(element)) {
+        if (type == List.class && PlatformTypes.isUpdateForm(element)) {
             trigger.album();
+            PlatformTypes.requireHeldBy(Set.of(IncomingUpdate.MESSAGE), element);
             return context ->
-                    context.album().stream().map(item -> item.unwrap(element)).toList();
+                    context.album().stream().map(item -> unwrap(item, element)).toList();
         }
         // A String or a number can be state and argument at once; the first such parameter is the state.
         if (type == stateType
@@ -143,6 +110,32 @@ final class HandlerMethod implements UpdateHandler {
             return context -> ((Optional<?>) requireNonNull(optional.from(context))).orElse(null);
         }
         return bound(Argument.of(name, type));
+    }
+
+    /** Refuses a parameter that no update of the trigger could fill. */
+    private void requireInUpdate(Class<?> type) {
+        Trigger.Definition taken = trigger.definition();
+        boolean lacking = (type == Chat.class || type == Draft.class)
+                ? PlatformTypes.lacksChat(taken)
+                : type == Sender.class && PlatformTypes.lacksSender(taken);
+        if (lacking) {
+            throw new SetupException(
+                    "An update of type %s has no %s.".formatted(taken.name(), type.getSimpleName()),
+                    "Leave the parameter out.");
+        }
+        if (PlatformTypes.isPayment(type) && (taken.kind() == Trigger.Kind.COMMAND || taken.pattern() != null)) {
+            throw new SetupException(
+                    "It takes a SuccessfulPayment, but a payment has no text to match.", "Use @OnPayment.");
+        }
+        PlatformTypes.requireHeldBy(taken.updateTypes(), type);
+    }
+
+    private static Object unwrap(IncomingUpdate item, Class<?> type) {
+        Object found = item.unwrap(type);
+        if (found == null) {
+            throw new IllegalArgumentException("This " + item.type() + " update holds no " + type.getName());
+        }
+        return found;
     }
 
     private Source bound(Argument<?> argument) {

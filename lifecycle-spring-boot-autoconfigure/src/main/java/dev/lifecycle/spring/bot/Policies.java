@@ -1,7 +1,5 @@
 package dev.lifecycle.spring.bot;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.spring.Require;
@@ -11,10 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -23,8 +19,6 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.core.env.Environment;
-import org.springframework.core.env.Profiles;
-import org.springframework.util.StringUtils;
 
 /** Turns {@link Require} into a policy. */
 record Policies(ListableBeanFactory beans, Environment environment) {
@@ -35,10 +29,6 @@ record Policies(ListableBeanFactory beans, Environment environment) {
             "chatAdmin", Policy.chatAdmin(),
             "chatCreator", Policy.chatCreator(),
             "botIsAdmin", Policy.botIsAdmin());
-    private static final Pattern NAME = Pattern.compile("[^&|!()\\s]+");
-    private static final Pattern WELL_FORMED =
-            Pattern.compile("[!(\\s]*+N[)\\s]*+([&|][!(\\s]*+N[)\\s]*+)*+".replace("N", NAME.pattern()));
-
     /** The policies of all the annotations on a handler: its own, composed ones and inherited ones. */
     List<Policy> onMethod(BeanMethod<?> method) {
         return on(method.method()).map(guard -> of(guard, method)).toList();
@@ -71,7 +61,7 @@ record Policies(ListableBeanFactory beans, Environment environment) {
                         Stream.of(annotation.users()).flatMap(this::ids).toList()));
             }
             if (!annotation.value().isBlank() || policies.isEmpty()) {
-                policies.add(parse(annotation.value()));
+                policies.add(PolicyExpression.parse(annotation.value(), this::named));
             }
         } catch (IllegalArgumentException unusable) {
             throw new SetupException(
@@ -97,28 +87,6 @@ record Policies(ListableBeanFactory beans, Environment environment) {
                         : listed.stream())
                 .map(String::strip)
                 .filter(id -> !id.isEmpty());
-    }
-
-    private Policy parse(String expression) {
-        // Spring's parser passes over a stray operator or bracket, which a guard must not.
-        boolean balanced =
-                StringUtils.countOccurrencesOf(expression, "(") == StringUtils.countOccurrencesOf(expression, ")");
-        if (!balanced || !WELL_FORMED.matcher(expression).matches()) {
-            throw new IllegalArgumentException("'" + expression + "' is malformed");
-        }
-        Profiles formula = Profiles.of(expression);
-        Map<String, Policy> named = NAME.matcher(expression)
-                .results()
-                .map(MatchResult::group)
-                .distinct()
-                .collect(Collectors.toMap(name -> name, this::named));
-        return context -> formula.matches(name -> {
-            try {
-                return requireNonNull(named.get(name)).allows(context);
-            } catch (Exception failure) {
-                throw new IllegalStateException(name + ": " + failure, failure);
-            }
-        });
     }
 
     private Policy named(String name) {

@@ -4,7 +4,6 @@ import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.PluginStatus;
 import dev.lifecycle.bot.handler.Trigger;
-import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.internal.i18n.Localizer;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import java.util.ArrayList;
@@ -12,12 +11,41 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The described commands, for the platform's menu and for {@code /help}. */
 public final class CommandMenu {
+
+    /** Tells whether the user who asks for help may use a command. */
+    @FunctionalInterface
+    public interface Access {
+        boolean allows(RegisteredHandler command) throws Exception;
+    }
+
+    /** The answer to {@code /help}, which becomes text once it is known what the user may do. */
+    public final class Help {
+
+        private final @Nullable String language;
+
+        private Help(@Nullable String language) {
+            this.language = language;
+        }
+
+        /** One line for each command that the user may use. */
+        public String text(Access access) throws Exception {
+            var lines = new StringJoiner("\n");
+            for (RegisteredHandler command : described) {
+                if (command.isActive() && access.allows(command)) {
+                    lines.add(ArgumentBinder.form(
+                                    prefix + command.trigger().name(),
+                                    command.trigger().arguments()) + " — " + description(command, language));
+                }
+            }
+            return lines.toString();
+        }
+    }
 
     private static final String HELP = "help";
 
@@ -33,15 +61,15 @@ public final class CommandMenu {
         this.prefix = prefix;
     }
 
-    /** Adds and gives a {@code /help} command, unless there is nothing to list. */
+    /** Adds and gives a {@code /help} command, unless there is nothing to list. Its handler returns a {@link Help}. */
     Optional<RegisteredHandler> addHelp() {
         if (described.isEmpty()) {
             return Optional.empty();
         }
         var builtIn = new PluginSlot(Plugin.named("lifecycle").definition());
         builtIn.settle(PluginStatus.LOADED);
-        RegisteredHandler help =
-                RegisteredHandler.of(new Plugin.Binding(Trigger.command(HELP).definition(), this::help), builtIn);
+        var binding = new Plugin.Binding(Trigger.command(HELP).definition(), context -> new Help(context.language()));
+        RegisteredHandler help = RegisteredHandler.of(binding, builtIn);
         described.add(help);
         return Optional.of(help);
     }
@@ -60,8 +88,10 @@ public final class CommandMenu {
         return menus;
     }
 
+    /** The platform shows its menu to everyone, so guarded commands are left out. */
     private List<MenuEntry> entries(@Nullable String language) {
         return described.stream()
+                .filter(command -> !command.isGuarded())
                 .map(route ->
                         new MenuEntry(route.trigger().name().toLowerCase(Locale.ROOT), description(route, language)))
                 .toList();
@@ -73,14 +103,5 @@ public final class CommandMenu {
             return localizer.translate(language, "lifecycle.help");
         }
         return localizer.describe(language, "command." + command.name(), command.description());
-    }
-
-    private String help(UpdateContext context) {
-        return described.stream()
-                .filter(RegisteredHandler::isActive)
-                .map(route -> ArgumentBinder.form(
-                                prefix + route.trigger().name(), route.trigger().arguments()) + " — "
-                        + description(route, context.language()))
-                .collect(Collectors.joining("\n"));
     }
 }

@@ -1,12 +1,12 @@
 package dev.lifecycle.bot.internal.routing;
 
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.PluginStatus;
+import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateHandler;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A handler in a bot.
@@ -32,16 +32,9 @@ public record RegisteredHandler(PluginSlot slot, Trigger.Definition trigger, Upd
         return trigger.pattern() != null || trigger.arguments().stream().anyMatch(argument -> !argument.isOptional());
     }
 
-    /** The types of update that it needs from the platform. */
-    public Set<String> updateTypes() {
-        if (trigger.kind() == Trigger.Kind.UPDATE) {
-            return Set.of(trigger.name());
-        }
-        if (trigger.kind() == Trigger.Kind.BUTTON) {
-            return Set.of(IncomingUpdate.BUTTON);
-        }
-        return trigger.buttons().isEmpty()
-                ? Set.of(IncomingUpdate.MESSAGE)
-                : Set.of(IncomingUpdate.MESSAGE, IncomingUpdate.BUTTON);
+    /** Its plugin's policies and then its own, as one. */
+    public Policy policy() {
+        return Policy.all(Stream.concat(slot.plugin.policies().stream(), trigger.policies().stream())
+                .toArray(Policy[]::new));
     }
 }

@@ -72,7 +72,7 @@ public final class Router {
 
     private void add(RegisteredHandler route) {
         Trigger.Definition trigger = route.trigger();
-        updateTypes.addAll(route.updateTypes());
+        updateTypes.addAll(trigger.updateTypes());
         switch (trigger.kind()) {
             case COMMAND ->
                 Stream.concat(Stream.of(trigger.name()), trigger.aliases().stream())

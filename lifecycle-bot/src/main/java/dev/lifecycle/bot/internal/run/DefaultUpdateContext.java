@@ -15,7 +15,9 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +29,7 @@ final class DefaultUpdateContext implements UpdateContext {
     final Replies replies;
     final SceneSession session;
 
-    // These are set before the handler that reads them starts.
+    // The fields that are not final are set before the handler that reads them starts.
     List<Object> values = List.of();
 
     @Nullable
@@ -37,6 +39,9 @@ final class DefaultUpdateContext implements UpdateContext {
     private final Delivery delivery;
     private @Nullable HandlerMatch target;
     private @Nullable PluginContext plugin;
+
+    /** By user id. {@code /help} asks the policies of every command, which must not cost a call each. */
+    private volatile Map<String, MemberRole> roles = Map.of();
 
     DefaultUpdateContext(AccountHandlers account, Delivery delivery, Replies replies) {
         this.account = account;
@@ -188,6 +193,14 @@ final class DefaultUpdateContext implements UpdateContext {
         plugin = next.slot().context;
     }
 
+    /** Changes what {@link #plugin} gives, and gives what it gave before. */
+    @Nullable
+    PluginContext swapPlugin(@Nullable PluginContext next) {
+        PluginContext before = plugin;
+        plugin = next;
+        return before;
+    }
+
     /** Whether the update has reached a command or a scene. */
     boolean isAddressed() {
         return target != null
@@ -202,9 +215,17 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public MemberRole roleOf(String userId) throws Exception {
-        return chat().type() == Chat.Type.PRIVATE
-                ? MemberRole.NONE
-                : account.adapter().roleOf(chat(), userId);
+        if (chat().type() == Chat.Type.PRIVATE) {
+            return MemberRole.NONE;
+        }
+        MemberRole role = roles.get(userId);
+        if (role == null) {
+            role = account.adapter().roleOf(chat(), userId);
+            Map<String, MemberRole> more = new HashMap<>(roles);
+            more.put(userId, role);
+            roles = more;
+        }
+        return role;
     }
 
     private <T> T present(@Nullable T value, String what) {

@@ -2,7 +2,6 @@ package dev.lifecycle.bot.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lifecycle.bot.message.Text;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -45,7 +44,7 @@ final class DraftSubscriber implements Flow.Subscriber<Object> {
             ended.cancel(false);
             return;
         }
-        if (!(chunk instanceof CharSequence || chunk instanceof Text || chunk instanceof Character)) {
+        if (!HandlerResults.isChunk(chunk.getClass())) {
             // Its toString is not meant for the user.
             ended.completeExceptionally(new IllegalArgumentException("A handler's stream must give text, not a "
                     + chunk.getClass().getName()));

@@ -3,12 +3,12 @@ package dev.lifecycle.bot.internal.run;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Move;
-import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.routing.ArgumentBinder;
+import dev.lifecycle.bot.internal.routing.CommandMenu;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
@@ -22,13 +22,10 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Takes one update through middleware and policies to its handlers, and acts on what they return. */
 final class HandlerChain {
 
-    private static final Logger log = LoggerFactory.getLogger(HandlerChain.class);
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     private interface Step {
@@ -41,6 +38,7 @@ final class HandlerChain {
     private final UpdateHooks hooks;
     private final Delivery delivery;
     private final Executor callbacks;
+    private final PolicyCheck policies;
     private CompletableFuture<Void> ended = DONE;
     private List<CompletableFuture<?>> returnedFutures = List.of();
     private @Nullable HandlerMatch command;
@@ -59,6 +57,7 @@ final class HandlerChain {
         this.context = context;
         this.hooks = hooks;
         this.delivery = delivery;
+        this.policies = new PolicyCheck(context, delivery);
         this.callbacks = account.workers().callbacks();
     }
 
@@ -112,7 +111,7 @@ final class HandlerChain {
                 target.slot().plugin.middleware(),
                 0,
                 () -> pass(trigger.middleware(), 0, () -> {
-                    if (isAllowed(target)) {
+                    if (policies.allows(target.registered())) {
                         enter(target);
                         return;
                     }
@@ -150,26 +149,6 @@ final class HandlerChain {
         }
     }
 
-    private boolean isAllowed(HandlerMatch target) throws InterruptedException {
-        if (!target.registered().isGuarded()) {
-            return true;
-        }
-        try {
-            return Policy.all(Stream.concat(
-                                    target.slot().plugin.policies().stream(), target.trigger().policies().stream())
-                            .toArray(Policy[]::new))
-                    .allows(context);
-        } catch (InterruptedException interrupted) {
-            throw interrupted;
-        } catch (Exception failure) {
-            log.warn(
-                    "Denied {}, as a policy could not be checked: {}",
-                    target.registered().label(),
-                    failure.toString());
-            return false;
-        }
-    }
-
     private void enter(HandlerMatch target) throws Exception {
         handlersRun++;
         if (target.trigger().kind() != Trigger.Kind.COMMAND) {
@@ -197,6 +176,8 @@ final class HandlerChain {
             delivery.takeWholeAlbum(false);
             offerToNext = true;
             send(move.message());
+        } else if (result instanceof CommandMenu.Help help) {
+            send(help.text(policies::wouldAllow));
         } else {
             actOn(result, target);
         }
@@ -219,6 +200,7 @@ final class HandlerChain {
     }
 
     private void actOn(@Nullable Object result, HandlerMatch target) {
+        HandlerResults.check(result, target.registered().label());
         boolean byStep = target.trigger().kind() == Trigger.Kind.STEP;
         if (result instanceof Move move) {
             context.session.apply(move, byStep);
