@@ -6,7 +6,8 @@
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>@boot.version@</version>
+    <!-- Not the version of the other applications: Hibernate in Boot 4.0 cannot write JSON with Jackson 3. -->
+    <version>@spring-boot.version@</version>
     <relativePath/>
   </parent>
 
