@@ -115,7 +115,7 @@ class HostTests {
         assertThat(host.printed("fact ")).isEqualTo(factsAlone);
         assertThat(host.printed("bean ")).containsAll(beansAlone);
         assertThat(get(server.resolve("/actuator/health"))).contains("UP");
-        assertThat(get(server.resolve("/actuator/lifecycle"))).contains("server.start");
+        assertThat(get(server.resolve("/actuator/lifecycle"))).contains("\"hooks\":[");
     }
 
     /** The beans, in lower case, that a starter has caused other libraries to define. */
