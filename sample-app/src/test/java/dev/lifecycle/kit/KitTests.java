@@ -11,12 +11,18 @@ import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.test.LifecycleTest;
 import dev.lifecycle.test.RecordedHooks;
 import dev.lifecycle.test.TestKit;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
@@ -66,6 +72,19 @@ class KitTests {
         hooks.expect(Hooks.COMMAND_EXECUTED, executed -> executed.command().equals("account"));
         kit.awaitIdle();
         kit.telegram().intercept(call -> call.is("sendMessage") ? Answer.error(400, "left behind") : null);
+    }
+
+    @Test
+    void aScenesSessionIsInTheBotsStorageAsInProduction(TestKit kit, Conversation ann, @Autowired Storage storage)
+            throws SQLException {
+        ann.send("/enter");
+        kit.awaitIdle();
+
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + storage.location());
+                Statement statement = connection.createStatement();
+                ResultSet sessions = statement.executeQuery("SELECT group_concat(step) FROM lifecycle_session")) {
+            assertThat(sessions.getString(1)).isEqualTo("step");
+        }
     }
 
     @Test
