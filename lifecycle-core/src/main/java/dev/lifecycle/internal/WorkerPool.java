@@ -61,7 +61,6 @@ public final class WorkerPool {
 
     /** Queues the task, or returns false after a shutdown. What it throws goes to its thread's handler for that. */
     public boolean submit(Runnable task) {
-
         Thread needed;
         synchronized (this) {
             if (closed) {
@@ -91,7 +90,6 @@ public final class WorkerPool {
     /** As {@link #shutdown}, but drops what is queued and interrupts what runs. */
     public synchronized void shutdownNow() {
         queue.clear();
-
         shutdown();
         workers.forEach(worker -> worker.thread.interrupt());
     }
@@ -207,7 +205,6 @@ public final class WorkerPool {
         @SuppressWarnings("NonAtomicVolatileUpdate") // under the pool's lock
         private @Nullable Runnable takeOrGoIdle() {
             Runnable task = queue.poll();
-
             boolean hasWorked = atWork;
             atWork = task != null;
             if (atWork != hasWorked) {
