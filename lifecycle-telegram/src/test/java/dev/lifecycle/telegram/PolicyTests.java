@@ -19,7 +19,7 @@ class PolicyTests extends TelegramFixture {
     private static final long CREATOR = 1;
     private static final long ADMIN = 2;
     private static final long MEMBER = 3;
-    private static final long UNREACHABLE = 4;
+    private static final long UNKNOWN = 4;
 
     @BeforeEach
     void declare() {
@@ -31,7 +31,7 @@ class PolicyTests extends TelegramFixture {
                         "bot", Policy.botIsAdmin(),
                         "notadmin", Policy.not(Policy.chatAdmin()),
                         "notbanned", Policy.not(Policy.users(MEMBER)),
-                        "either", Policy.any(Policy.chatAdmin(), Policy.users(UNREACHABLE)),
+                        "either", Policy.any(Policy.chatAdmin(), Policy.users(UNKNOWN)),
                         "neither", Policy.not(Policy.any(Policy.chatAdmin(), Policy.privateChat())),
                         "shared", Policy.users(1087968824, -1))
                 .forEach((name, policy) -> plugin.on(Trigger.command(name).require(policy), context -> "ok"));
@@ -41,7 +41,7 @@ class PolicyTests extends TelegramFixture {
                     case "1" -> Answer.ok("{\"status\":\"creator\"}");
                     case "2", "123456" -> Answer.ok("{\"status\":\"administrator\"}");
                     case "3" -> Answer.ok("{\"status\":\"member\"}");
-                    default -> Answer.reset();
+                    default -> Answer.error(400, "Bad Request: member not found");
                 });
     }
 
@@ -78,7 +78,7 @@ class PolicyTests extends TelegramFixture {
         assertThat(allowed(-1, CREATOR)).containsExactly("group", "admin", "creator", "bot", "notbanned", "either");
         assertThat(allowed(-1, ADMIN)).containsExactly("group", "admin", "bot", "notbanned", "either");
         assertThat(allowed(-1, MEMBER)).containsExactly("group", "bot", "notadmin", "neither");
-        assertThat(allowed(-1, UNREACHABLE)).containsExactly("group", "bot", "notbanned", "either");
+        assertThat(allowed(-1, UNKNOWN)).containsExactly("group", "bot", "notbanned", "either");
         assertThat(allowed(CREATOR, CREATOR)).containsExactly("private", "notadmin", "notbanned");
     }
 
@@ -114,5 +114,22 @@ class PolicyTests extends TelegramFixture {
 
         assertThat(telegram.awaitTexts(-1, 3))
                 .containsExactly(DENIED, "id must be a whole number.\nUsage: /ban <id>", "from an admin");
+    }
+
+    @Test
+    void aCheckThatCannotReachTelegramIsMadeAgainOnceItCan() {
+        telegram.intercept(call -> {
+            if (!call.is("getChatMember")) {
+                return null;
+            }
+            return logs.containing("it will run again").isEmpty()
+                    ? Answer.reset()
+                    : Answer.ok("{\"status\":\"administrator\"}");
+        });
+        start();
+
+        telegram.say(-1, ADMIN, "/admin");
+
+        assertThat(telegram.awaitTexts(-1, 1)).containsExactly("ok");
     }
 }

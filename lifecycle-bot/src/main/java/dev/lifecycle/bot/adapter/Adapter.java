@@ -98,7 +98,7 @@ public interface Adapter {
         };
     }
 
-    /** Asks the platform what a user, or this account, is in a group. It may block; a throw makes the policy deny. */
+    /** Asks the platform what a user, or this account, is in a group. It may block. A throw denies, unless it is an outage. */
     default MemberRole roleOf(Chat chat, String userId) throws Exception {
         throw new UnsupportedOperationException(platform() + " has no roles");
     }

@@ -154,8 +154,7 @@ public final class Delivery extends Job {
         if (reruns() >= MOST_RERUNS) {
             return false;
         }
-        if (Failures.chain(failure)
-                .anyMatch(cause -> cause instanceof StorageException || inbox.adapter.isOutage(cause))) {
+        if (reportsOutage(failure)) {
             return true;
         }
         CompletableFuture<Boolean> probe = inbox.queue.request(store -> {
@@ -164,6 +163,12 @@ public final class Delivery extends Job {
         });
         return probe.handle((written, refusal) -> refusal != null || hasMetStorageOutage())
                 .join();
+    }
+
+    /** Whether the failure itself says that storage or platform was unreachable, however often the update has run. */
+    public boolean reportsOutage(Throwable failure) {
+        return Failures.chain(failure)
+                .anyMatch(cause -> cause instanceof StorageException || inbox.adapter.isOutage(cause));
     }
 
     /** Keeps the update and its chat waiting, and processes it again when the outage is over. */

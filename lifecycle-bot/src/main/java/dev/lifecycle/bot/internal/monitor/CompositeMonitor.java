@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A bot's monitors as one. Not for applications. Thread-safe. */
+/** A bot's monitors as one. Thread-safe. */
 public final class CompositeMonitor implements BotMonitor {
 
     private volatile BotMonitor[] monitors = {};

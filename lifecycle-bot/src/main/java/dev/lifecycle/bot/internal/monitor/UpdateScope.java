@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**
- * What a thread has while it works for one update: the update's ids in the MDC, and its span. Not for applications.
+ * What a thread has while it works for one update: the update's ids in the MDC, and its span.
  * Thread-safe.
  */
 public final class UpdateScope implements ThreadContext.UnitOfWork {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a bot was configured with, as its handlers meet it. Not for applications.
+ * What a bot was configured with, as its handlers meet it.
  *
  * @param errorTemplate has {@link #MESSAGE_PLACE} in it
  * @param sessionStore null for the bot's own storage

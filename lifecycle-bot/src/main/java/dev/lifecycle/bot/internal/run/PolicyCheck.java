@@ -4,7 +4,6 @@ import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.routing.RegisteredHandler;
 import dev.lifecycle.database.StorageException;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,12 +30,10 @@ record PolicyCheck(DefaultUpdateContext context, Delivery delivery) {
                 throw failure;
             }
             // Policy.any gives the failures of its further checks as suppressed ones.
-            Optional<Throwable> outage =
-                    withSuppressed(failure).filter(delivery::isOutage).findFirst();
-            if (outage.isPresent()) {
+            if (withSuppressed(failure).anyMatch(delivery::reportsOutage) || delivery.isOutage(failure)) {
                 // Wrapped, so that it still counts as an outage if that is over a moment from now.
                 throw new StorageException(
-                        "An outage kept a policy of " + handler.label() + " from being checked", outage.get());
+                        "An outage kept a policy of " + handler.label() + " from being checked", failure);
             }
             if (context.update().isPayment()) {
                 throw new IllegalStateException(
