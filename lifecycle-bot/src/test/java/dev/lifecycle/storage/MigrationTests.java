@@ -254,7 +254,7 @@ class MigrationTests {
         assertRefused.accept("version 1 instead of 2");
         migrate.accept("V2__lifecycle_format_2.sql");
         assertRefused.accept("lacks INSERT, UPDATE, DELETE on lifecycle_account");
-        Jdbc.execute(owner, "GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA bot TO restricted");
+        Jdbc.execute(owner, "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA bot TO restricted");
 
         try (Storage storage = Storages.postgres(restricted, options)) {
             AnyText.assertKeptBy(storage);

@@ -3,6 +3,7 @@ package dev.lifecycle.testing;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.StorageException;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -59,6 +60,11 @@ public final class CrashableStorage implements Storage {
     @Override
     public boolean isDurable() {
         return real.isDurable();
+    }
+
+    @Override
+    public QueueStorage queues() {
+        return real.queues();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.lifecycle.bot.store;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 
 /** Where a bot keeps what must outlive its process. Nothing is touched before a store is first used. */
@@ -27,6 +28,9 @@ public interface Storage extends AutoCloseable {
     default PartitionedStore partitioned(String account) {
         throw Database.notShareable(backend());
     }
+
+    /** Its other durable queues, such as the outbox. Closing this storage closes them. */
+    QueueStorage queues();
 
     /** The account's key-value data. */
     ValueStore values(String account);

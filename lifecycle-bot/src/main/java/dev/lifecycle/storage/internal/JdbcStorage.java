@@ -4,7 +4,9 @@ import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.queue.internal.store.JdbcQueueStorage;
 import dev.lifecycle.queue.internal.store.JdbcQueueStore;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import java.util.List;
 
@@ -34,6 +36,11 @@ public record JdbcStorage(Database database) implements Storage {
     @Override
     public PartitionedStore partitioned(String account) {
         return new JdbcPartitionedStore(database, account);
+    }
+
+    @Override
+    public QueueStorage queues() {
+        return new JdbcQueueStorage(database);
     }
 
     @Override

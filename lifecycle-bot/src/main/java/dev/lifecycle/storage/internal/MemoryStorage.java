@@ -2,7 +2,8 @@ package dev.lifecycle.storage.internal;
 
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
-import dev.lifecycle.queue.internal.store.MemoryQueueStore;
+import dev.lifecycle.queue.internal.store.MemoryQueueStorage;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Keeps everything on the heap. Bots that are given the same instance one after another share its content. */
 public final class MemoryStorage implements Storage {
 
-    private final Map<String, MemoryQueueStore.Content> inboxes = new ConcurrentHashMap<>();
+    private final MemoryQueueStorage queues = new MemoryQueueStorage();
     private final Map<String, MemoryValueStore> values = new ConcurrentHashMap<>();
 
     @Override
@@ -31,8 +32,12 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public QueueStore inbox(String account) {
-        MemoryQueueStore.Content content = inboxes.computeIfAbsent(account, unused -> new MemoryQueueStore.Content());
-        return new MemoryQueueStore(content, List.of(valuesOf(account)));
+        return queues.queue(account, List.of(valuesOf(account)));
+    }
+
+    @Override
+    public QueueStorage queues() {
+        return queues;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.DatabaseOptions;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -54,6 +55,16 @@ public final class AutomaticDatabase implements Database {
             database.update(rowKey, sql, values);
             return true;
         });
+    }
+
+    @Override
+    public <T> T transact(SqlWork<T> work) {
+        return onChosen(database -> database.transact(work));
+    }
+
+    @Override
+    public boolean join(Function<DataSource, @Nullable Connection> connections, JoinedWork work) {
+        return onChosen(database -> database.join(connections, work));
     }
 
     @Override

@@ -2,7 +2,12 @@ package dev.lifecycle.database.internal;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.StorageException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database with Lifecycle's tables, shared by any number of queues. It connects when it is first used, and never takes
@@ -34,6 +39,22 @@ public interface Database extends AutoCloseable {
      */
     void update(String rowKey, String sql, Object... values);
 
+    /** Runs one transaction that needs no lock. */
+    <T> T transact(SqlWork<T> work);
+
+    /**
+     * Does work in a transaction of the application, which it neither commits nor rolls back.
+     *
+     * @param connections gives that transaction's connection to a data source, or null
+     * @return false, having done nothing, if that transaction has no connection to this database
+     */
+    boolean join(Function<DataSource, @Nullable Connection> connections, JoinedWork work);
+
+    /** Whether its dialect is PostgreSQL's. Known once it has been reached. */
+    default boolean isPostgres() {
+        return "datasource".equals(backend());
+    }
+
     /** Removes the copies of deleted rows from the database's log, where that is up to its client. */
     void eraseDeleted();
 
@@ -53,5 +74,16 @@ public interface Database extends AutoCloseable {
                 "The nodes of a cluster need a storage that they share, but this bot's is " + backend + ".",
                 "Set spring.datasource.url to a PostgreSQL database and lifecycle.storage.backend=datasource. "
                         + "What a local storage holds is not moved there.");
+    }
+
+    /** Work on a connection of the application's. */
+    @FunctionalInterface
+    interface JoinedWork {
+        /**
+         * Does the work.
+         *
+         * @param schema the quoted schema of Lifecycle's tables, which that connection's search path may not have
+         */
+        void on(SqlConnection connection, String schema) throws SQLException;
     }
 }

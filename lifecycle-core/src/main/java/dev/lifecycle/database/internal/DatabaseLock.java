@@ -15,7 +15,7 @@ public interface DatabaseLock extends AutoCloseable {
     /** Whether the lock was acquired, and its connection has not been given up since. Makes no call. */
     boolean isHeld();
 
-    /** Runs queries. Throws {@link StorageException} unless the lock is held. */
+    /** Runs queries, or on PostgreSQL a single statement that commits by itself. Throws {@link StorageException} unless the lock is held. */
     <T> T read(SqlWork<T> work);
 
     /** Runs one transaction. Throws {@link StorageException} unless the lock is held. */

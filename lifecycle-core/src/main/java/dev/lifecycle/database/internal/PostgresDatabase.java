@@ -2,11 +2,14 @@ package dev.lifecycle.database.internal;
 
 import dev.lifecycle.database.DatabaseOptions;
 import dev.lifecycle.database.StorageException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,9 +28,15 @@ public final class PostgresDatabase implements Database {
     private final PostgresConnections connections;
     private final GroupCommit commits;
     private final UseCount uses;
+    private final DataSource dataSource;
+    private volatile @Nullable Layout layout;
+
+    /** What a connection of the application's needs to know to write to the tables. */
+    private record Layout(String schema, TextCodec codec) {}
 
     /** Creates one that has no connection yet. */
     public PostgresDatabase(DataSource dataSource, DatabaseOptions options) {
+        this.dataSource = dataSource;
         this.connector = new PostgresConnector(dataSource, options);
         var kept = new PostgresConnections(connector);
         this.connections = kept;
@@ -61,6 +70,45 @@ public final class PostgresDatabase implements Database {
             commits.update(rowKey, sql, values);
             return true;
         });
+    }
+
+    @Override
+    public <T> T transact(SqlWork<T> work) {
+        return uses.during(() -> connections.forOthers().call(connection -> connection.transaction(work)));
+    }
+
+    @Override
+    public boolean join(Function<DataSource, @Nullable Connection> transaction, JoinedWork work) {
+        Connection theirs = transaction.apply(dataSource);
+        if (theirs == null) {
+            return false;
+        }
+        Layout known = layout();
+        var connection = new SqlConnection(theirs, known.codec());
+        try {
+            try {
+                work.on(connection, known.schema());
+            } finally {
+                connection.closeStatements();
+            }
+            return true;
+        } catch (SQLException failure) {
+            throw SqlErrors.isRejection(failure)
+                    ? SqlErrors.rejection(location(), failure)
+                    : SqlErrors.outage(location(), failure);
+        }
+    }
+
+    private Layout layout() {
+        Layout known = layout;
+        if (known == null) {
+            String select =
+                    "SELECT relnamespace::regnamespace::text, current_setting('server_encoding') FROM pg_class WHERE oid = 'lifecycle_staged'::regclass";
+            known = query(select, row -> new Layout(row.text(1), TextCodec.forPostgres(row.text(2))))
+                    .get(0);
+            layout = known;
+        }
+        return known;
     }
 
     /** Does nothing: the server vacuums its tables and recycles its log. */

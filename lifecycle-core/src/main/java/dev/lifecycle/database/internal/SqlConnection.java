@@ -106,6 +106,10 @@ public final class SqlConnection {
             jdbc.rollback();
             jdbc.setAutoCommit(true);
         }
+        closeStatements();
+    }
+
+    void closeStatements() throws SQLException {
         for (PreparedStatement statement : statements.values()) {
             statement.close();
         }

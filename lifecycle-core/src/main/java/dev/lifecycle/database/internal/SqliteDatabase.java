@@ -7,8 +7,11 @@ import dev.lifecycle.database.DatabaseOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,6 +82,17 @@ public final class SqliteDatabase implements Database {
             commits.update(rowKey, sql, values);
             return true;
         });
+    }
+
+    @Override
+    public <T> T transact(SqlWork<T> work) {
+        return uses.during(() -> commit(connection -> connection.transaction(work)));
+    }
+
+    /** The application has no connection to this file. */
+    @Override
+    public boolean join(Function<DataSource, @Nullable Connection> connections, JoinedWork work) {
+        return false;
     }
 
     /** Deleted rows are overwritten in the database file, but the log keeps their pages until it is emptied. */
@@ -165,11 +179,12 @@ public final class SqliteDatabase implements Database {
         return true;
     }
 
-    private void commit(SqlWork<?> work) {
-        writer.call(connection -> {
+    private <T> T commit(SqlWork<T> work) {
+        return writer.call(connection -> {
             migrate(connection);
-            work.on(connection);
-            return requireInPlace(connection, openFiles);
+            T result = work.on(connection);
+            requireInPlace(connection, openFiles);
+            return result;
         });
     }
 

@@ -1,10 +1,13 @@
 package dev.lifecycle.queue.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.queue.spi.LockLostException;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +50,7 @@ public final class DurableQueue<T> {
     private final Lanes lanes;
     private final Window<Job> window;
     private final QueueCommitter<T> groupCommit;
+    private final @Nullable Admission admission;
     private volatile CompletableFuture<Void> open = new CompletableFuture<>();
     private volatile CompletableFuture<Void> ended = CompletableFuture.completedFuture(null);
     private volatile Level level = new Level(QueueState.CLOSED, 0, 0, 0, false);
@@ -61,8 +66,12 @@ public final class DurableQueue<T> {
 
     private record Level(QueueState state, long stored, int inMemory, long oldestArrivalMillis, boolean exhausted) {}
 
-    /** Creates one that touches no storage before {@link #start}. */
+    /** Creates one that is {@linkplain #offer offered} its entries. It touches no storage before {@link #start}. */
     public DurableQueue(QueueParts<T> parts) {
+        this(parts, false);
+    }
+
+    private DurableQueue(QueueParts<T> parts, boolean staged) {
         this.parts = parts;
         this.store = parts.store();
         this.threads = parts.threads();
@@ -74,6 +83,17 @@ public final class DurableQueue<T> {
                 this::submit,
                 parts.limits().memoryCapacity());
         this.groupCommit = new QueueCommitter<>(parts, writes, window, lanes);
+        this.admission = staged ? new Admission(store, window, threads, writes::wake) : null;
+    }
+
+    /** Creates one that takes the entries that are staged for it. It touches no storage before {@link #start}. */
+    public static <T> DurableQueue<T> fedByStaging(QueueParts<T> parts) {
+        return new DurableQueue<>(parts, true);
+    }
+
+    /** Notes that an entry has been staged for this queue, which otherwise finds it within half a second. */
+    public void noticeStaged(StagingChange.Priority priority, long dueAtMillis) {
+        requireNonNull(admission).notice(priority, dueAtMillis);
     }
 
     /**
@@ -232,6 +252,9 @@ public final class DurableQueue<T> {
             firstContact.completeExceptionally(unusable);
         } finally {
             pruneDue.cancel(false);
+            if (admission != null) {
+                admission.close();
+            }
             writes.take(false, false);
             lanes.withdrawQueued();
             groupCommit.close();
@@ -297,6 +320,10 @@ public final class DurableQueue<T> {
             pruneDue = threads.after(PRUNE_INTERVAL);
             pruneDue.thenRun(writes::wake);
         }
+        // Before the finishes, as somebody may be waiting for these to start.
+        if (admission != null && isAdmitting()) {
+            admission.admit();
+        }
         writes.take(true, flowing && reachable && !stopping && !isFull());
         groupCommit.commit();
         // Before the confirmation, so that whoever hears that an entry is safe finds it counted.
@@ -318,6 +345,10 @@ public final class DurableQueue<T> {
     private void withdrawQueued() {
         lanes.withdrawQueued();
         window.reset();
+    }
+
+    private boolean isAdmitting() {
+        return flowing && !lanes.isHalted();
     }
 
     private boolean isFull() {
@@ -348,7 +379,8 @@ public final class DurableQueue<T> {
         }
         // A single failed attempt is no reason to give up the drain; a cooldown is.
         boolean cannotGoOn = !flowing || (reachable ? !locked : parts.breaker().failure() != null);
-        if (stopping && (cannotGoOn || store.size() == 0)) {
+        boolean empty = store.size() == 0 && (admission == null || !admission.hasDue());
+        if (stopping && (cannotGoOn || empty)) {
             drained.complete(null);
         }
     }
@@ -379,7 +411,8 @@ public final class DurableQueue<T> {
             writes.await(STAND_BY_INTERVAL.toNanos());
         } else {
             boolean moreToDo = pruneDue.isDone() || (flowing && window.canAdvance());
-            writes.await(moreToDo ? 0 : PRUNE_INTERVAL.toNanos());
+            long patience = admission != null && isAdmitting() ? admission.patienceNanos() : PRUNE_INTERVAL.toNanos();
+            writes.await(moreToDo ? 0 : patience);
         }
     }
 

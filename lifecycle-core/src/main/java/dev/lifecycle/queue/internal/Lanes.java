@@ -67,6 +67,10 @@ final class Lanes {
         return job.generation != generation.get();
     }
 
+    boolean isHalted() {
+        return halted;
+    }
+
     /** Starts nothing from now on, and gives a future for the end of what has started. */
     CompletableFuture<Void> halt() {
         halted = true;

@@ -88,6 +88,11 @@ public final class QueueThreads {
         return Futures.cancelling(passed, clock.schedule(timer, time, () -> passed.complete(null)));
     }
 
+    /** Makes threads of that role. */
+    public ThreadFactory factory(String role) {
+        return threads.apply(role);
+    }
+
     /** Starts a thread of its own for long work. Cancelling the future interrupts it. */
     public CompletableFuture<Void> spawn(String role, Runnable work) {
         var ended = new CompletableFuture<Void>();

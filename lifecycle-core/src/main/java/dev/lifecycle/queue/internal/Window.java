@@ -97,6 +97,20 @@ final class Window<E extends Window.Entry> {
         }
     }
 
+    /** Takes an entry that was just moved into the store. */
+    void admitted(StoredEntry row) {
+        stored(row, false, decoder);
+    }
+
+    /**
+     * How many entries may be added to the store without falling behind.
+     *
+     * @param leavingSome whether a quarter of the memory is to stay free for others
+     */
+    int room(boolean leavingSome) {
+        return behind ? 0 : capacity - (leavingSome ? capacity / 4 : 0) - used();
+    }
+
     /** Notes that the store has gained an entry in another way. */
     void fallBehind() {
         behind = true;

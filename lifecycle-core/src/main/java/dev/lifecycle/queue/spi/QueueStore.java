@@ -45,6 +45,12 @@ public interface QueueStore extends AutoCloseable {
     /** Commits the changes, and gives those of the arrived entries that were new, in order, with their positions. */
     List<StoredEntry> write(QueueChanges changes);
 
+    /** Moves the first staged entries of that priority that are due to the end of the queue, and gives them in order. */
+    List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit);
+
+    /** When the first staged entries are due. */
+    StagedDue stagedDue();
+
     /** The first entries after a position. */
     List<StoredEntry> read(long after, int limit);
 

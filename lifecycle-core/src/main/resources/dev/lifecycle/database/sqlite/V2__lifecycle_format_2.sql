@@ -5,4 +5,12 @@
 -- Each migration is recorded once, whether Lifecycle or a migration tool runs it.
 CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_schema_version ON lifecycle_schema (version);
 
+-- Entries on their way into a queue, which any transaction can write. The holder of the queue's lock moves them to
+-- lifecycle_inbox when they are due. A "due_at" of 0 means at once. An entry with a name can be replaced or removed.
+CREATE TABLE IF NOT EXISTS lifecycle_staged (
+    id INTEGER PRIMARY KEY, due_at BIGINT NOT NULL, priority INTEGER NOT NULL, attempts INTEGER NOT NULL,
+    queue TEXT NOT NULL, entry_id TEXT NOT NULL, lane TEXT, name TEXT, payload BLOB NOT NULL);
+CREATE INDEX IF NOT EXISTS lifecycle_staged_due ON lifecycle_staged (queue, priority, due_at);
+CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (queue, name) WHERE name IS NOT NULL;
+
 INSERT INTO lifecycle_schema VALUES (2) ON CONFLICT DO NOTHING;

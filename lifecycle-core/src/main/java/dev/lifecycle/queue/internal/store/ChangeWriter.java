@@ -2,6 +2,7 @@ package dev.lifecycle.queue.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.database.internal.Row;
 import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.FinishEffect;
@@ -24,6 +25,12 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
 
     private static final String AT_POSITIONS = " FROM lifecycle_inbox WHERE account = ? AND seq IN ";
     private static final int VALUES_PER_STATEMENT = 100;
+
+    /** Reads a row of the {@link #COLUMNS}. */
+    static StoredEntry readEntry(Row row) throws SQLException {
+        return new StoredEntry(
+                row.number(1), row.text(2), row.optionalText(3), row.bytes(4), (int) row.number(5), row.number(6));
+    }
 
     /** As {@link QueueStore#write}. */
     List<StoredEntry> write(QueueChanges changes) {

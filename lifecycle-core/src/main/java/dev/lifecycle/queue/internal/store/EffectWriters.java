@@ -2,12 +2,21 @@ package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.queue.spi.FinishEffect;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The writers of one store, each of which gets the effects of its kind. */
 record EffectWriters<T>(List<EffectWriter<T, ?>> writers) {
+
+    /** The writers of a store's own kinds of effect, and the one for staged entries, which every store has. */
+    static <T> EffectWriters<T> of(List<EffectWriter<T, ?>> own, EffectWriter<T, StagingChange> staging) {
+        List<EffectWriter<T, ?>> all = new ArrayList<>(own);
+        all.add(staging);
+        return new EffectWriters<>(all);
+    }
 
     void write(T transaction, List<FinishEffect> effects) throws SQLException {
         for (FinishEffect effect : effects) {

@@ -3,6 +3,7 @@ package dev.lifecycle.queue.internal.store;
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,29 @@ public record FailedRows(Database database, String queue) {
         });
         fence.addToSize(moved);
         return moved > 0;
+    }
+
+    /** Stages one for the queue again, as a possible repeat, and tells whether there was one. */
+    boolean stageAgain(String id) {
+        String take = "DELETE" + ONE + " RETURNING lane, payload";
+        String put = "INSERT INTO " + StagedRows.TABLE + StagedRows.COLUMNS + "VALUES (?, ?, ?, ?, ?, 0, NULL, 1)";
+        int priority = StagedRows.code(StagingChange.Priority.NORMAL);
+        // Deleted first, so that of two processes that replay it only one stages it.
+        return database.transact(connection -> {
+            List<@Nullable Object[]> rows = connection.query(
+                    take,
+                    row -> new @Nullable Object[] {queue, id, row.optionalText(1), row.bytes(2), priority},
+                    prefix(),
+                    prefix(),
+                    id);
+            connection.updateAll(put, rows);
+            return !rows.isEmpty();
+        });
+    }
+
+    /** Deletes one, and tells whether there was one. */
+    public boolean discard(String id) {
+        return database.transact(connection -> connection.update("DELETE" + ONE, prefix(), prefix(), id) > 0);
     }
 
     private String prefix() {

@@ -62,6 +62,12 @@ final class FencedConnection {
         return ++lastPosition;
     }
 
+    /** Sets that many positions aside, and gives the one before the first. */
+    long reservePositions(int count) {
+        lastPosition += count;
+        return lastPosition - count;
+    }
+
     /** As {@link QueueStore#tryLock}. */
     boolean tryLock() {
         connected = false;
@@ -71,7 +77,7 @@ final class FencedConnection {
         return connected;
     }
 
-    /** Runs queries, after connecting again if need be. */
+    /** Runs queries or a single statement, after connecting again if need be. */
     <T> T read(SqlWork<T> work) {
         return whileConnected(() -> lock.read(work));
     }

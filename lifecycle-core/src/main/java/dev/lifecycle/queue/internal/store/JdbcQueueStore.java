@@ -2,11 +2,12 @@ package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.database.internal.DatabaseLock;
-import dev.lifecycle.database.internal.Row;
 import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagedDue;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Instant;
 import java.util.Collection;
@@ -42,7 +43,7 @@ public final class JdbcQueueStore implements QueueStore {
         this.name = name;
         this.sharesSessions = sharesSessions;
         this.fence = new FencedConnection(name, lock);
-        this.effects = new EffectWriters<>(List.copyOf(writers));
+        this.effects = EffectWriters.of(writers, new StagedRows());
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
     }
@@ -85,6 +86,16 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     @Override
+    public List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit) {
+        return StagedRows.admit(fence, database.isPostgres(), name.stored(), priority, now, Limits.checked(limit));
+    }
+
+    @Override
+    public StagedDue stagedDue() {
+        return fence.read(connection -> StagedRows.due(connection, name.stored()));
+    }
+
+    @Override
     public List<StoredEntry> read(long after, int limit) {
         return select("seq > ? ORDER BY seq LIMIT ?", fence.queueId(), after, Limits.checked(limit));
     }
@@ -99,9 +110,8 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     private List<StoredEntry> select(String condition, Object... values) {
-        Row.Reader<StoredEntry> reader = row -> new StoredEntry(
-                row.number(1), row.text(2), row.optionalText(3), row.bytes(4), (int) row.number(5), row.number(6));
-        return fence.read(connection -> connection.query(SELECT + condition, reader, values));
+
+        return fence.read(connection -> connection.query(SELECT + condition, ChangeWriter::readEntry, values));
     }
 
     @Override

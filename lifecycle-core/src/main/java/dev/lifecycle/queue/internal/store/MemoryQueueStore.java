@@ -4,10 +4,13 @@ import dev.lifecycle.database.internal.EpochMillis;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagedDue;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -21,32 +24,40 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** A queue on the heap. */
-public final class MemoryQueueStore implements QueueStore {
+final class MemoryQueueStore implements QueueStore {
 
     /** A day of a busy bot's ids would not fit. */
     private static final int MOST_IDS = 100_000;
 
-    private record Failure(StoredEntry entry, FailedEntry description) {}
+    record Failure(StoredEntry entry, FailedEntry description) {}
 
     /** What passes from one holder of the lock to the next. */
-    public static final class Content {
+    static final class Content {
         private final AtomicBoolean locked = new AtomicBoolean();
         private final NavigableMap<Long, StoredEntry> entries = new TreeMap<>();
         private final Map<String, TreeSet<Long>> lanes = new HashMap<>();
         private final Map<String, Long> seenAt = new LinkedHashMap<>();
-        private final Map<String, Failure> failures = new LinkedHashMap<>();
+
+        /** Used without the lock too. Whoever iterates over it synchronizes on it. */
+        final Map<String, Failure> failures = Collections.synchronizedMap(new LinkedHashMap<>());
+
         private long lastPosition;
         private boolean running;
     }
 
+    private final String name;
     private final Content content;
+    private final MemoryStaging staging;
     private final EffectWriters<MemoryTransaction> effects;
     private boolean held;
 
     /** Creates a handle on the queue with that content. */
-    public MemoryQueueStore(Content content, List<EffectWriter<MemoryTransaction, ?>> writers) {
+    MemoryQueueStore(
+            String name, Content content, MemoryStaging staging, List<EffectWriter<MemoryTransaction, ?>> writers) {
+        this.name = name;
         this.content = content;
-        this.effects = new EffectWriters<>(List.copyOf(writers));
+        this.staging = staging;
+        this.effects = EffectWriters.of(writers, staging);
     }
 
     @Override
@@ -89,7 +100,7 @@ public final class MemoryQueueStore implements QueueStore {
             }
             if (row != null && row.lane() != null) {
                 content.lanes.computeIfPresent(
-                        row.lane(), (name, lane) -> lane.remove(position) && lane.isEmpty() ? null : lane);
+                        row.lane(), (same, lane) -> lane.remove(position) && lane.isEmpty() ? null : lane);
             }
         }
         List<StoredEntry> stored = new ArrayList<>();
@@ -99,7 +110,9 @@ public final class MemoryQueueStore implements QueueStore {
             }
         }
         keepNewest(content.seenAt, MOST_IDS);
-        keepNewest(content.failures, FAILED_LIMIT);
+        synchronized (content.failures) {
+            keepNewest(content.failures, FAILED_LIMIT);
+        }
         return stored;
     }
 
@@ -107,7 +120,7 @@ public final class MemoryQueueStore implements QueueStore {
         StoredEntry row = entry.at(++content.lastPosition, attempts);
         content.entries.put(row.position(), row);
         if (row.lane() != null) {
-            content.lanes.computeIfAbsent(row.lane(), name -> new TreeSet<>()).add(row.position());
+            content.lanes.computeIfAbsent(row.lane(), unused -> new TreeSet<>()).add(row.position());
         }
         return row;
     }
@@ -120,6 +133,24 @@ public final class MemoryQueueStore implements QueueStore {
         for (Iterator<String> oldest = entries.keySet().iterator(); entries.size() > most; oldest.remove()) {
             oldest.next();
         }
+    }
+
+    @Override
+    public List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit) {
+        List<StoredEntry> admitted = new ArrayList<>();
+        for (MemoryStaging.Staged due : staging.takeDue(name, priority, now.toEpochMilli(), Limits.checked(limit))) {
+            StagingChange.Put put = due.put();
+            admitted.add(append(
+                    new StoredEntry(0, put.id(), put.lane(), put.payload(), 0, now.toEpochMilli()), due.attempts()));
+        }
+        return admitted;
+    }
+
+    @Override
+    public StagedDue stagedDue() {
+        return new StagedDue(
+                staging.firstDue(name, StagingChange.Priority.NORMAL),
+                staging.firstDue(name, StagingChange.Priority.BULK));
     }
 
     @Override
@@ -145,7 +176,7 @@ public final class MemoryQueueStore implements QueueStore {
 
     @Override
     public List<FailedEntry> failed(int limit) {
-        return content.failures.values().stream()
+        return List.copyOf(content.failures.values()).stream()
                 .map(Failure::description)
                 .sorted(Comparator.comparing(FailedEntry::failedAt).reversed())
                 .limit(Limits.checked(limit))

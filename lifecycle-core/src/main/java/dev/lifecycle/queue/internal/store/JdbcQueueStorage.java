@@ -1,0 +1,69 @@
+package dev.lifecycle.queue.internal.store;
+
+import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Durable queues in a database. */
+public record JdbcQueueStorage(Database database) implements QueueStorage {
+
+    @Override
+    public String backend() {
+        return database.backend();
+    }
+
+    @Override
+    public String location() {
+        return database.location();
+    }
+
+    @Override
+    public QueueStore queue(String name) {
+        return JdbcQueueStore.of(database, name, List.of());
+    }
+
+    @Override
+    public void stage(List<? extends StagingChange> changes) {
+        database.transact(connection -> {
+            StagedRows.write(connection, StagedRows.TABLE, changes);
+            return true;
+        });
+    }
+
+    @Override
+    public boolean stageIn(CallerTransaction transaction, List<? extends StagingChange> changes) {
+        return database.join(
+                transaction::connectionTo,
+                (connection, schema) -> StagedRows.write(connection, schema + "." + StagedRows.TABLE, changes));
+    }
+
+    @Override
+    public List<FailedEntry> failed(String queue, int limit) {
+        return new FailedRows(database, queue).newest(limit);
+    }
+
+    @Override
+    public byte @Nullable [] failedPayload(String queue, String id) {
+        return new FailedRows(database, queue).payload(id);
+    }
+
+    @Override
+    public boolean replay(String queue, String id) {
+        return new FailedRows(database, queue).stageAgain(id);
+    }
+
+    @Override
+    public boolean discard(String queue, String id) {
+        return new FailedRows(database, queue).discard(id);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

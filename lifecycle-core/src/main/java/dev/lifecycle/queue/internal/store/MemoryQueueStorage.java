@@ -1,0 +1,83 @@
+package dev.lifecycle.queue.internal.store;
+
+import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StoredEntry;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Durable queues on the heap, which end with the process. */
+public final class MemoryQueueStorage implements QueueStorage {
+
+    private final Map<String, MemoryQueueStore.Content> queues = new ConcurrentHashMap<>();
+    private final MemoryStaging staging = new MemoryStaging();
+
+    @Override
+    public String backend() {
+        return "memory";
+    }
+
+    @Override
+    public String location() {
+        return "memory only";
+    }
+
+    @Override
+    public QueueStore queue(String name) {
+        return queue(name, List.of());
+    }
+
+    /** As {@link #queue(String)}, with writers for further kinds of effect. */
+    public QueueStore queue(String name, List<EffectWriter<MemoryTransaction, ?>> writers) {
+        return new MemoryQueueStore(name, contentOf(name), staging, writers);
+    }
+
+    @Override
+    public void stage(List<? extends StagingChange> changes) {
+        staging.apply(changes);
+    }
+
+    @Override
+    public boolean stageIn(CallerTransaction transaction, List<? extends StagingChange> changes) {
+        return false;
+    }
+
+    @Override
+    public List<FailedEntry> failed(String queue, int limit) {
+        return queue(queue).failed(limit);
+    }
+
+    @Override
+    public byte @Nullable [] failedPayload(String queue, String id) {
+        MemoryQueueStore.Failure failure = contentOf(queue).failures.get(id);
+        return failure == null ? null : failure.entry().payload();
+    }
+
+    @Override
+    public boolean replay(String queue, String id) {
+        MemoryQueueStore.Failure failure = contentOf(queue).failures.remove(id);
+        if (failure != null) {
+            StoredEntry entry = failure.entry();
+            staging.put(
+                    new StagingChange.Put(queue, id, entry.lane(), entry.payload(), StagingChange.Priority.NORMAL), 1);
+        }
+        return failure != null;
+    }
+
+    @Override
+    public boolean discard(String queue, String id) {
+        return contentOf(queue).failures.remove(id) != null;
+    }
+
+    @Override
+    public void close() {}
+
+    private MemoryQueueStore.Content contentOf(String queue) {
+        return queues.computeIfAbsent(queue, unused -> new MemoryQueueStore.Content());
+    }
+}

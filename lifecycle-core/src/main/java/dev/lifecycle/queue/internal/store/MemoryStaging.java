@@ -1,0 +1,95 @@
+package dev.lifecycle.queue.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StagingChange.Priority;
+import dev.lifecycle.queue.spi.StagingChange.Put;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** The staged entries of all queues of one storage on the heap. Thread-safe. */
+final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChange> {
+
+    /** A staged entry, with its place among those that are due at the same time. */
+    record Staged(Put put, long serial, int attempts) {}
+
+    private static final Comparator<Staged> IN_ORDER = Comparator.<Staged>comparingLong(
+                    staged -> staged.put().dueAtMillis())
+            .thenComparingLong(Staged::serial);
+
+    @GuardedBy("this")
+    private final Map<List<Object>, TreeSet<Staged>> byQueueAndPriority = new HashMap<>();
+
+    @GuardedBy("this")
+    private final Map<List<String>, Staged> byQueueAndName = new HashMap<>();
+
+    @GuardedBy("this")
+    private long lastSerial;
+
+    @Override
+    public Class<StagingChange> kind() {
+        return StagingChange.class;
+    }
+
+    @Override
+    public void write(MemoryTransaction transaction, StagingChange change) {
+        transaction.onCommit(() -> apply(List.of(change)));
+    }
+
+    synchronized void apply(List<? extends StagingChange> changes) {
+        for (StagingChange change : changes) {
+            if (change instanceof Put put) {
+                put(put, 0);
+            } else if (change instanceof StagingChange.Remove remove) {
+                remove(remove.queue(), remove.name());
+            }
+        }
+    }
+
+    synchronized void put(Put put, int attempts) {
+        var staged = new Staged(put, ++lastSerial, attempts);
+        String name = put.name();
+        if (name != null) {
+            remove(put.queue(), name);
+            byQueueAndName.put(List.of(put.queue(), name), staged);
+        }
+        entries(put.queue(), put.priority()).add(staged);
+    }
+
+    synchronized List<Staged> takeDue(String queue, Priority priority, long nowMillis, int limit) {
+        List<Staged> due = new ArrayList<>();
+        while (due.size() < limit && firstDue(queue, priority) <= nowMillis) {
+            Staged next = requireNonNull(entries(queue, priority).pollFirst());
+            String name = next.put().name();
+            if (name != null) {
+                byQueueAndName.remove(List.of(queue, name));
+            }
+            due.add(next);
+        }
+        return due;
+    }
+
+    synchronized long firstDue(String queue, Priority priority) {
+        TreeSet<Staged> entries = entries(queue, priority);
+        return entries.isEmpty() ? Long.MAX_VALUE : entries.first().put().dueAtMillis();
+    }
+
+    @GuardedBy("this")
+    private void remove(String queue, String name) {
+        Staged named = byQueueAndName.remove(List.of(queue, name));
+        if (named != null) {
+            entries(queue, named.put().priority()).remove(named);
+        }
+    }
+
+    @GuardedBy("this")
+    private TreeSet<Staged> entries(String queue, Priority priority) {
+        return byQueueAndPriority.computeIfAbsent(List.of(queue, priority), unused -> new TreeSet<>(IN_ORDER));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.lifecycle.queue.spi;
+
+import dev.lifecycle.database.StorageException;
+import dev.lifecycle.queue.FailedEntry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where durable queues are kept. Nothing is touched before the first call. Thread-safe.
+ *
+ * <p>No call here needs a queue's lock. Each can throw {@link StorageException} for an outage, and {@link
+ * WriteRejectedException} for a value that the database refuses.
+ */
+public interface QueueStorage extends AutoCloseable {
+
+    /** {@code sqlite}, {@code datasource} or {@code memory}. */
+    String backend();
+
+    /** Where the data is, for the log. Holds no secret. */
+    String location();
+
+    /** A new handle on the queue of that name. */
+    QueueStore queue(String name);
+
+    /** Commits the changes, in their order and in one transaction. */
+    void stage(List<? extends StagingChange> changes);
+
+    /**
+     * Writes the changes in the caller's transaction, on its connection.
+     *
+     * @return false, having written nothing, if that transaction cannot write to this storage
+     */
+    boolean stageIn(CallerTransaction transaction, List<? extends StagingChange> changes);
+
+    /** The queue's failed entries, newest first. */
+    List<FailedEntry> failed(String queue, int limit);
+
+    /** The payload of a failed entry, or null. */
+    byte @Nullable [] failedPayload(String queue, String id);
+
+    /** Stages a failed entry again, as a possible repeat, and tells whether there was one. */
+    boolean replay(String queue, String id);
+
+    /** Deletes a failed entry, and tells whether there was one. */
+    boolean discard(String queue, String id);
+
+    /** Gives back the connections, once the last queue is closed. */
+    @Override
+    void close();
+}

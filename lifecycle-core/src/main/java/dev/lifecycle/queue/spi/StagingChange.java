@@ -1,0 +1,48 @@
+package dev.lifecycle.queue.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to the staged entries of a queue. Staging is how entries reach a queue from outside: any process and any
+ * transaction can stage one, and the holder of the queue's lock {@linkplain QueueStore#admit admits} it when it is due.
+ */
+public sealed interface StagingChange extends FinishEffect {
+
+    /** The name of the queue. */
+    String queue();
+
+    /** Which staged entries are admitted first. */
+    enum Priority {
+        NORMAL,
+        /** Admitted only while the queue's memory has room to spare, so a backlog of these holds up no other entry. */
+        BULK
+    }
+
+    /**
+     * Stages an entry.
+     *
+     * @param id unique in the queue; it stays with the entry, also among the failed ones
+     * @param lane entries of one lane and priority run in the order of their due times, and then as they were written
+     * @param dueAtMillis 0 for at once
+     * @param name null, or a name under which it replaces a staged entry and can be replaced or removed itself
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Entries are told apart by id, and a copy for each would cost.
+    record Put(
+            String queue,
+            String id,
+            @Nullable String lane,
+            byte[] payload,
+            Priority priority,
+            long dueAtMillis,
+            @Nullable String name)
+            implements StagingChange {
+
+        /** An entry that is due at once, and has no name. */
+        public Put(String queue, String id, @Nullable String lane, byte[] payload, Priority priority) {
+            this(queue, id, lane, payload, priority, 0, null);
+        }
+    }
+
+    /** Removes the staged entry of that name, unless it has been admitted. */
+    record Remove(String queue, String name) implements StagingChange {}
+}

@@ -1,0 +1,219 @@
+package dev.lifecycle.queue.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.database.DatabaseOptions;
+import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.database.internal.PostgresDatabase;
+import dev.lifecycle.database.internal.SqliteDatabase;
+import dev.lifecycle.internal.Threads;
+import dev.lifecycle.queue.internal.store.JdbcQueueStorage;
+import dev.lifecycle.queue.internal.store.MemoryQueueStorage;
+import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StagingChange.Priority;
+import dev.lifecycle.queue.spi.StagingChange.Put;
+import dev.lifecycle.queue.spi.StoredEntry;
+import dev.lifecycle.testing.Postgres;
+import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collector;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Staged entries on their way through a real queue, on each backend. */
+class StagingTests {
+
+    @TempDir
+    Path directory;
+
+    private final AdjustableClock clock = new AdjustableClock();
+    private final LifecycleBus bus = LifecycleBus.builder().clock(clock).build();
+    private final QueueThreads threads = new QueueThreads(4, Threads::named, clock);
+    private final List<String> ran = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> release = new CompletableFuture<>();
+    private CallerTransaction transaction;
+    private DataSource postgres;
+    private QueueStorage storage;
+    private StagingWriter writer;
+    private DurableQueue<String> queue;
+
+    private void start(String backend, int capacity) {
+        if (backend.equals("postgres")) {
+            postgres = Postgres.dataSource(Postgres.shared().newDatabase());
+        }
+        storage = switch (backend) {
+            case "postgres" ->
+                new JdbcQueueStorage(new PostgresDatabase(postgres, new DatabaseOptions().schema("Own")));
+            case "sqlite" -> new JdbcQueueStorage(new SqliteDatabase(directory, new DatabaseOptions()));
+            default -> new MemoryQueueStorage();
+        };
+        var breaker = new CircuitBreaker(storage::backend, storage::location, Duration.ofSeconds(1), bus);
+        writer = new StagingWriter(storage, breaker, threads, () -> transaction);
+        var limits = new QueueLimits(capacity, Long.MAX_VALUE, null, "the timeout");
+        queue = DurableQueue.fedByStaging(new QueueParts<String>(
+                "the queue", "queue", storage.queue("q"), true, breaker, threads, limits, this::job));
+        writer.announceTo("q", queue);
+        queue.start().join();
+        queue.flow();
+    }
+
+    private Job job(StoredEntry row, String item) {
+        return new Job(row, false) {
+            @Override
+            protected void run() {
+                ran.add(row.id() + (mayBeRepeat() ? " again" : ""));
+                if (row.id().startsWith("fail") && !mayBeRepeat()) {
+                    throw new IllegalStateException("no");
+                }
+                (row.id().startsWith("stuck") ? release : CompletableFuture.completedFuture(null))
+                        .thenRun(() -> finish(Ending.DONE));
+            }
+        };
+    }
+
+    private static Put put(String id, String lane, Priority priority) {
+        return new Put("q", id, lane, new byte[] {1}, priority);
+    }
+
+    private Put timed(String id, String name, long days) {
+        return new Put("q", id, "lane", new byte[0], Priority.NORMAL, clock.millis() + days * 86_400_000, name);
+    }
+
+    @AfterEach
+    void close() {
+        if (queue != null) {
+            queue.close().join();
+            writer.close();
+            storage.close();
+        }
+        threads.close();
+        bus.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void eachLaneRunsInTheOrderWrittenThroughASmallMemory(String backend) {
+        start(backend, 16);
+        var random = new Random(1);
+        List<String> ids = IntStream.range(0, 1000)
+                .mapToObj(serial -> random.nextInt(1 + random.nextInt(10)) + "/" + serial)
+                .toList();
+
+        ids.forEach(id -> writer.stage(List.of(put(id, id.substring(0, 1), Priority.NORMAL))));
+
+        Waits.until(() -> ran.size() == ids.size());
+        Collector<String, ?, Map<Character, List<String>>> byLane = Collectors.groupingBy(id -> id.charAt(0));
+        assertThat(ran.stream().collect(byLane)).isEqualTo(ids.stream().collect(byLane));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void aBulkBacklogLeavesRoomForOtherEntries(String backend) {
+        start(backend, 16);
+        writer.stageOrThrow(IntStream.range(0, 200)
+                .mapToObj(serial -> put("stuck" + serial, "" + serial, Priority.BULK))
+                .toList());
+        Waits.until(() -> ran.size() == 12);
+
+        writer.stageOrThrow(List.of(put("first class", "other", Priority.NORMAL)));
+
+        Waits.until(() -> ran.contains("first class"));
+        release.complete(null);
+        Waits.until(() -> ran.size() == 201);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void aTimedEntryRunsWhenDueUnlessItWasReplacedOrRemoved(String backend) {
+        start(backend, 16);
+        writer.stageOrThrow(List.of(timed("old", "a", 1), timed("removed", "b", 1), timed("late", null, 5)));
+        writer.stageOrThrow(List.of(timed("new", "a", 2), new StagingChange.Remove("q", "b")));
+        writer.stageOrThrow(List.of(put("now", "lane", Priority.NORMAL)));
+        Waits.until(() -> ran.contains("now"));
+
+        clock.advance(Duration.ofDays(3));
+        Waits.until(() -> ran.contains("new"));
+        assertThat(ran).containsExactly("now", "new");
+        clock.advance(Duration.ofDays(3));
+
+        Waits.eventually(() -> assertThat(ran).containsExactly("now", "new", "late"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void anotherProcessCanStageReplayAndDiscard(String backend) {
+        start(backend, 16);
+        storage.stage(List.of(put("fail 1", "lane", Priority.NORMAL), put("fail 2", "lane", Priority.BULK)));
+        Waits.until(() -> storage.failed("q", 10).size() == 2);
+        assertThat(storage.failedPayload("q", "fail 1")).containsExactly(1);
+
+        assertThat(storage.discard("q", "fail 2")).isTrue();
+        assertThat(storage.replay("q", "fail 1")).isTrue();
+
+        Waits.eventually(() -> assertThat(ran).containsExactly("fail 1", "fail 2", "fail 1 again"));
+        assertThat(storage.replay("q", "fail 2")).isFalse();
+        assertThat(storage.failed("q", 10)).isEmpty();
+    }
+
+    private record Open(Connection connection, CompletableFuture<Boolean> fate) implements CallerTransaction {
+        @Override
+        public Connection connectionTo(DataSource dataSource) {
+            return connection;
+        }
+    }
+
+    private Open stageInNewTransaction(String id) throws SQLException {
+        var open = new Open(postgres.getConnection(), new CompletableFuture<>());
+        open.connection().setAutoCommit(false);
+        transaction = open;
+        writer.stageOrThrow(List.of(put(id, "lane", Priority.NORMAL)));
+        transaction = null;
+        return open;
+    }
+
+    @Test
+    void anEntryCommitsWithTheCallersTransactionHoweverLateAndNotAfterARollback() throws SQLException {
+        start("postgres", 16);
+        try (Connection late = stageInNewTransaction("late").connection();
+                Connection undone = stageInNewTransaction("undone").connection();
+                Connection prompt = stageInNewTransaction("prompt").connection()) {
+            undone.rollback();
+            prompt.commit();
+            Waits.until(() -> ran.contains("prompt"));
+            late.commit();
+        }
+
+        Waits.eventually(() -> assertThat(ran).containsExactly("prompt", "late"));
+    }
+
+    @Test
+    void withATransactionOnAnotherDatabaseAnEntryIsStoredAfterTheCommit() {
+        start("sqlite", 16);
+        for (boolean committed : new boolean[] {false, true}) {
+            transaction = new Open(null, new CompletableFuture<>());
+            CompletableFuture<Void> stored = writer.stage(List.of(put("" + committed, "lane", Priority.NORMAL)));
+            assertThat(stored).isNotDone();
+            transaction.fate().complete(committed);
+        }
+
+        Waits.eventually(() -> assertThat(ran).containsExactly("true"));
+    }
+}
