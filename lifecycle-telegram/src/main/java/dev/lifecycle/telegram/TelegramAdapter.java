@@ -22,7 +22,7 @@ import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.BlockingCalls;
-import dev.lifecycle.telegram.internal.CommandMenu;
+import dev.lifecycle.telegram.internal.CommandMenuPublisher;
 import dev.lifecycle.telegram.internal.MessageSender;
 import dev.lifecycle.telegram.internal.Poller;
 import dev.lifecycle.telegram.internal.TelegramPreview;
@@ -34,8 +34,10 @@ import dev.lifecycle.telegram.internal.UpdateTypes;
 import dev.lifecycle.telegram.internal.WebhookSource;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +63,7 @@ public final class TelegramAdapter implements Adapter {
 
     private static final int LONGEST_NOTICE = 200;
 
-    private final CommandMenu menu = new CommandMenu();
+    private final CommandMenuPublisher menu = new CommandMenuPublisher();
     private final ClientSettings settings;
     private final String name;
     private final String botId;
@@ -85,7 +87,7 @@ public final class TelegramAdapter implements Adapter {
         WebhookOptions webhook = options.webhook;
         this.source = webhook == null
                 ? new Poller(name, settings, options.pollTimeout, options.deleteWebhook)
-                : new WebhookSource(settings, webhook.url, webhook.path, webhook.secret, webhook.maxConnections);
+                : new WebhookSource(name, settings, webhook.url, webhook.path, webhook.secret, webhook.maxConnections);
     }
 
     /** Creates one that polls, with the default options. */
@@ -169,7 +171,7 @@ public final class TelegramAdapter implements Adapter {
     private void identify() throws InterruptedException {
         JsonNode me;
         try {
-            me = new BlockingCalls(client()).result("getMe", BlockingCalls.parameters());
+            me = new BlockingCalls(client()).result("getMe", TelegramJson.parameters());
         } catch (TelegramException failure) {
             if (Set.of(401, 404, 421).contains(failure.errorCode())) {
                 throw new SetupException(
@@ -220,17 +222,27 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
+    public CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
+        return new MessageSender(client()).trySend(message, patience);
+    }
+
+    @Override
+    public void prioritize(Chat chat) {
+        new MessageSender(client()).prioritize(chat);
+    }
+
+    @Override
     public String methodFor(OutgoingMessage message) {
         return MessageSender.methodFor(message);
     }
 
     @Override
     public CompletableFuture<?> answerPress(IncomingUpdate press, @Nullable String notice) {
-        ObjectNode parameters = BlockingCalls.parameters().put("callback_query_id", ((TelegramUpdate) press).pressId);
+        ObjectNode parameters = TelegramJson.parameters().put("callback_query_id", ((TelegramUpdate) press).pressId);
         if (notice != null) {
             parameters.put("text", Text.of(notice).split(LONGEST_NOTICE).get(0).toString());
         }
-        return client().deliver("answerCallbackQuery", 0, chat -> BlockingCalls.bytes(parameters));
+        return client().deliver("answerCallbackQuery", TelegramJson.bytes(parameters));
     }
 
     @Override
@@ -241,7 +253,7 @@ public final class TelegramAdapter implements Adapter {
     @Override
     public MemberRole roleOf(Chat chat, String userId) throws InterruptedException {
         ObjectNode parameters =
-                BlockingCalls.parameters().put("chat_id", chat.id()).put("user_id", Long.parseLong(userId));
+                TelegramJson.parameters().put("chat_id", chat.id()).put("user_id", Long.parseLong(userId));
         JsonNode member = beginCall("getChatMember")
                 .during(() -> new BlockingCalls(client()).result("getChatMember", parameters));
         return switch (member.required("status").asText()) {
@@ -263,7 +275,7 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public CompletableFuture<?> whenReachable() {
-        return client().deliver("getMe", 0, chat -> BlockingCalls.bytes(BlockingCalls.parameters()));
+        return client().deliver("getMe", TelegramJson.bytes(TelegramJson.parameters()));
     }
 
     @Override
@@ -293,6 +305,7 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public void close() {
+        source.stopReceiving();
         BotApiClient open = client;
         if (open != null) {
             open.close();

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>200: the update is safe, even if it cannot be understood. 400: not an update. 403: wrong secret. 405: not a POST.
  * 413: over {@link #MAX_BODY_BYTES}. 503: the bot is starting, standing by or stopping, or its inbox is full or
  * unreachable; Telegram then tries again.
+ *
+ * <p>Send a 503 with {@code Connection: close}. Telegram would else keep to that connection, and so to a process that
+ * stands by.
  */
 public interface WebhookReceiver {
 

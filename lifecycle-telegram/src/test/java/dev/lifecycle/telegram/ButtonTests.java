@@ -11,7 +11,7 @@ import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.Reply;
-import dev.lifecycle.telegram.internal.BlockingCalls;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.ApiCall;
 import dev.lifecycle.testing.Waits;
@@ -59,7 +59,7 @@ class ButtonTests extends TelegramFixture {
         telegram.push(
                 "callback_query",
                 "{\"id\":\"q%d\",\"from\":{\"id\":1},\"data\":%s,%s}"
-                        .formatted(before, BlockingCalls.parameters().textNode(data), where));
+                        .formatted(before, TelegramJson.parameters().textNode(data), where));
         Waits.until(() -> telegram.calls("answerCallbackQuery").size() > before);
         ApiCall answer = telegram.calls("answerCallbackQuery").get(before);
         assertThat(answer.param("callback_query_id")).isEqualTo("q" + before);
@@ -133,7 +133,7 @@ class ButtonTests extends TelegramFixture {
             telegram.push(
                     "callback_query",
                     "{\"id\":\"q\",\"from\":{\"id\":%d},\"data\":%s}"
-                            .formatted(i, BlockingCalls.parameters().textNode(data)));
+                            .formatted(i, TelegramJson.parameters().textNode(data)));
         }
 
         Waits.until(() -> telegram.calls("answerCallbackQuery").size() == 1000);

@@ -7,14 +7,19 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.Logs;
+import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -29,6 +34,11 @@ abstract class TelegramFixture {
 
     @AutoClose
     final FakeTelegram telegram = FakeTelegram.start();
+
+    final AdjustableClock clock = new AdjustableClock();
+
+    @AutoClose
+    final LifecycleBus bus = LifecycleBus.builder().clock(clock).build();
 
     @AutoClose
     final Logs logs = new Logs();
@@ -52,6 +62,23 @@ abstract class TelegramFixture {
 
     BotOptions options(TelegramOptions options) {
         return options(new TelegramAdapter(options));
+    }
+
+    /** A bot that paces its sends, as by default. It and the fake go by {@link #clock}. */
+    BotOptions pacedOnTheClock() {
+        telegram.setClock(clock);
+        return options(new TelegramOptions(clientOf(telegram).rateLimit(true))).bus(bus);
+    }
+
+    /** Moves the clock in steps until the condition holds. */
+    void advanceUntil(Duration step, Callable<Boolean> condition) {
+        Waits.until(() -> {
+            if (condition.call()) {
+                return true;
+            }
+            clock.advance(step);
+            return false;
+        });
     }
 
     Bot start(BotOptions options) {

@@ -95,13 +95,19 @@ class UpdateShapeTests extends TelegramFixture {
     @Test
     void theStopButtonCancelsTheChatsRunningHandler() {
         var answer = new CompletableFuture<String>();
-        plugin.onCommand("think", context -> seen.add("thinking") ? answer : null);
+        plugin.onCommand("think", context -> {
+            context.draft();
+            return answer;
+        });
         start();
         telegram.say(1, "/think");
         telegram.say(1, "/echo next");
-        Waits.until(() -> !seen.isEmpty());
+        Waits.until(() -> !telegram.calls("sendMessageDraft").isEmpty());
+        String draftId = telegram.calls("sendMessageDraft").get(0).param("draft_id");
 
-        telegram.push("stopped_message_generation", "{\"chat\":{\"id\":1,\"type\":\"private\"},\"draft_id\":1}");
+        telegram.push(
+                "stopped_message_generation",
+                "{\"chat\":{\"id\":1,\"type\":\"private\"},\"draft_id\":" + draftId + "}");
 
         assertThat(telegram.awaitTexts(1, 1)).containsExactly("next");
         assertThat(answer).isCancelled();

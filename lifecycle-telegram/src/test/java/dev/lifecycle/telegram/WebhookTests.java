@@ -7,20 +7,23 @@ import com.sun.net.httpserver.HttpServer;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
-import dev.lifecycle.examples.PlainWebhook;
+import dev.lifecycle.examples.JdkWebhook;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.Waits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -54,7 +57,7 @@ class WebhookTests extends TelegramFixture {
         if (receiver != null) {
             server.removeContext(receiver.path());
         }
-        PlainWebhook.mount(adapter, server);
+        JdkWebhook.mount(adapter, server);
         receiver = adapter.mountWebhook().orElseThrow();
         return options(adapter);
     }
@@ -162,6 +165,43 @@ class WebhookTests extends TelegramFixture {
         active.close();
         Waits.until(() -> post(update(1, "/echo early")) == 200);
         assertThat(telegram.awaitTexts(1, 1)).containsExactly("early");
+    }
+
+    @Test
+    void a503ClosesTheConnection() throws IOException {
+        start(mounted()).stop().join();
+        String request = "POST /hook HTTP/1.1\r\nHost: localhost\r\n%s: %s\r\nContent-Length: 0\r\n\r\n"
+                .formatted(WebhookReceiver.SECRET_HEADER, secret());
+
+        try (var socket = new Socket(url.getHost(), url.getPort())) {
+            socket.setSoTimeout(20_000);
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+            assertThat(socket.getInputStream().readAllBytes())
+                    .asString()
+                    .startsWith("HTTP/1.1 503")
+                    .containsIgnoringCase("connection: close");
+        }
+    }
+
+    @Test
+    void theAccountIsOfflineWhileItsWebhookAnswers404() {
+        var adapter = new TelegramAdapter(telegramOptions().webhook(WebhookOptions.at(url)));
+        assertThat(adapter.mountWebhook()).isPresent();
+        Bot bot = start(options(adapter).bus(bus));
+        Waits.until(() -> !telegram.calls("getWebhookInfo").isEmpty());
+
+        // Each chat's first attempt gives a new error at once.
+        var chat = new AtomicLong();
+        advanceUntil(
+                Duration.ofMillis(200),
+                () -> telegram.say(chat.incrementAndGet(), "hello") > 0
+                        && !account(bot).online());
+        assertThat(account(bot).problem()).hasMessageContaining("404");
+
+        JdkWebhook.mount(adapter, server);
+        telegram.say(-1, "/echo mended");
+        assertThat(telegram.awaitTexts(-1, 1)).containsExactly("mended");
+        advanceUntil(Duration.ofSeconds(1), () -> account(bot).online());
     }
 
     @Test

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 final class BotApi {
 
     private static final Pattern SENDS = Pattern.compile("(send|copy|forward)(?!chat|gift|.*draft).+");
-    private static final Pattern EDITS = Pattern.compile("editmessage.+|stopmessagelivelocation");
+    private static final Pattern EDITS = Pattern.compile("edit(ephemeral)?message.+|stopmessagelivelocation");
     private static final Pattern ANSWERS_TRUE = Pattern.compile("close|logout|(answer|approve|ban|close|decline|delete"
             + "|edit|hide|leave|pin|promote|refund|remove|reopen|restrict|send|set|unban|unhide|unpin|verify).+");
     private static final Pattern NOT_FOR_WEBHOOK_ANSWERS =
@@ -20,6 +20,7 @@ final class BotApi {
     private final Messages messages;
     private final StoredFiles files;
     private final Transcript transcript;
+    private final TimeLimits limits = new TimeLimits();
     private final UpdateDelivery delivery;
 
     BotApi(
@@ -35,6 +36,11 @@ final class BotApi {
         this.files = files;
         this.transcript = transcript;
         this.delivery = new UpdateDelivery(loop, updates, polling, this::runWebhookAnswer);
+    }
+
+    /** For any thread. */
+    TimeLimits limits() {
+        return limits;
     }
 
     CompletableFuture<Answer> answer(ApiCall call) {
@@ -62,6 +68,10 @@ final class BotApi {
     }
 
     private Answer answerByFamily(String method, ApiCall call) {
+        Answer refusal = limits.refusalOf(call);
+        if (refusal != null) {
+            return refusal;
+        }
         if (SENDS.matcher(method).matches()) {
             return messages.send(call);
         }

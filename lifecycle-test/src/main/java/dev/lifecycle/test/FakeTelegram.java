@@ -1,6 +1,8 @@
 package dev.lifecycle.test;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lifecycle.time.LifecycleClock;
+import io.netty.util.ResourceLeakDetector;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -22,18 +24,17 @@ import org.jspecify.annotations.Nullable;
  * webhooks (loopback URLs only), message limits and files. Sends and edits answer a message, {@code getChatMember} a
  * plain member, and methods that only act answer {@code true}. Other queries get a 404: {@link #intercept} them.
  *
+ * <p>A press or an ephemeral message can be answered for 15 seconds. A chat takes 20 drafts and chat actions in 5
+ * seconds, and 40 in 30.
+ *
  * <p>Unlike Telegram it numbers updates from 1, never lets them expire or overflow, parses no markup and has no flood
- * limit of its own.
+ * limit for messages.
  */
 public final class FakeTelegram implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final Vertx vertx = Vertx.vertx(new VertxOptions()
-            .setEventLoopPoolSize(1)
-            .setUseDaemonThread(true)
-            .setFileSystemOptions(
-                    new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final Vertx vertx = newVertx();
     private final UpdateQueue updates = new UpdateQueue();
     private final Polling polling = new Polling(vertx, updates);
     private final Transcript transcript = new Transcript();
@@ -42,6 +43,7 @@ public final class FakeTelegram implements AutoCloseable {
     private final String token;
     private final String username;
     private final Messages messages;
+    private final TimeLimits limits;
     private final FrontEnd frontEnd;
     private final URI apiUrl;
 
@@ -55,6 +57,7 @@ public final class FakeTelegram implements AutoCloseable {
         this.messages = new Messages(bot, transcript, files);
         Context loop = vertx.getOrCreateContext();
         var api = new BotApi(loop, bot, updates, polling, messages, files, transcript);
+        this.limits = api.limits();
         this.frontEnd = new FrontEnd(loop, token, transcript, api);
         this.apiUrl = URI.create("http://127.0.0.1:" + listen(loop, frontEnd));
     }
@@ -101,6 +104,7 @@ public final class FakeTelegram implements AutoCloseable {
      * @return the update's id, or -1 if {@code allowed_updates} has filtered it out
      */
     public long push(String kind, String json) {
+        limits.noteUpdate(kind, json);
         return updates.add(kind, json);
     }
 
@@ -161,6 +165,11 @@ public final class FakeTelegram implements AutoCloseable {
         frontEnd.intercept(interceptor);
     }
 
+    /** Sets the clock by which presses and ephemeral messages grow old and drafts are counted, such as the bus's. */
+    public void setClock(LifecycleClock clock) {
+        limits.setClock(clock);
+    }
+
     /** Drops all connections and interrupts blocked interceptors. What was recorded can still be read. */
     @Override
     public void close() {
@@ -189,6 +198,20 @@ public final class FakeTelegram implements AutoCloseable {
     void reset() {
         frontEnd.intercept(null);
         transcript.clear();
+        limits.clear();
+    }
+
+    /** The first use of Vert.x switches Netty's leak detection off for the whole JVM, so the test's level is put back. */
+    private static synchronized Vertx newVertx() {
+        ResourceLeakDetector.Level level = ResourceLeakDetector.getLevel();
+        Vertx created = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        ResourceLeakDetector.setLevel(level);
+        return created;
     }
 
     private static int listen(Context loop, FrontEnd frontEnd) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -78,11 +79,19 @@ final class Messages {
         if (fault != null) {
             return Answer.badRequest(fault);
         }
-        int id = call.parameters().path("message_id").asInt();
+        boolean ephemeral = call.method().toLowerCase(Locale.ROOT).startsWith("editephemeral");
+        int id = call.parameters()
+                .path(ephemeral ? "ephemeral_message_id" : "message_id")
+                .asInt();
+        if (id == 0 || (ephemeral && receiverOf(call) == 0)) {
+            return Answer.badRequest("message to edit not found");
+        }
         transcript.chats.add(call.chatId(), ChatLog.Kind.EDIT, new BotMessage(id, call));
-        return Answer.ok(fromBot(id, call)
-                .put("edit_date", Instant.now().getEpochSecond())
-                .toString());
+        return ephemeral
+                ? Answer.TRUE
+                : Answer.ok(fromBot(id, call)
+                        .put("edit_date", Instant.now().getEpochSecond())
+                        .toString());
     }
 
     private int shown(ApiCall call) {
@@ -128,6 +137,9 @@ final class Messages {
     ObjectNode fromBot(int id, ApiCall call) {
         JsonNode parameters = call.parameters();
         ObjectNode message = message(id, call.chatId() == 0 ? NAMED_CHANNEL_ID : call.chatId(), bot);
+        if (receiverOf(call) != 0) {
+            message.put("message_id", 0).put("ephemeral_message_id", id).set("receiver_user", user(receiverOf(call)));
+        }
         for (String echoed : List.of("text", "entities", "caption", "caption_entities")) {
             if (parameters.hasNonNull(echoed)) {
                 message.set(echoed, parameters.get(echoed));
@@ -146,6 +158,14 @@ final class Messages {
             message.putArray("photo").add(file(call, "photo").put("width", 1).put("height", 1));
         }
         return message;
+    }
+
+    /** The only user who sees the message that the call sends or edits, or 0 if the whole chat does. */
+    private static long receiverOf(ApiCall call) {
+        JsonNode parameters = call.parameters();
+        JsonNode address =
+                parameters.has("ephemeral_message_id") ? parameters : parameters.path("ephemeral_message_parameters");
+        return address.path("receiver_user_id").asLong();
     }
 
     private ObjectNode file(ApiCall call, String field) {

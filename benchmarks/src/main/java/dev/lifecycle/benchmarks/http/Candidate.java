@@ -3,6 +3,7 @@ package dev.lifecycle.benchmarks.http;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
+import dev.lifecycle.telegram.internal.client.CallPolicy;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.Context;
@@ -64,7 +65,7 @@ enum Candidate {
         Sender connect(URI url) {
             var options = ClientOptions.of("1:bench").apiUrl(url.resolve("/")).rateLimit(false);
             var client = new BotApiClient(ClientSettings.of(options), new LifecycleBus());
-            return body -> client.deliver("sendMessage", 123456789, chat -> body);
+            return body -> client.deliver("sendMessage", 123456789, chat -> body, CallPolicy.UNTIL_CANCELLED);
         }
     },
     HTTPCLIENT5 {

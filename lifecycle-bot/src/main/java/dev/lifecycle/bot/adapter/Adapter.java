@@ -5,6 +5,7 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,19 +67,41 @@ public interface Adapter {
     IncomingUpdate decode(byte[] payload) throws Exception;
 
     /**
-     * Sends without blocking. The bot sends a chat's next message only when this one has settled.
+     * Sends without blocking. The bot sends a chat's next message only when this one has settled. Where the platform
+     * limits the overall rate, messages with a {@linkplain OutgoingMessage#cause() cause} should go before the others.
      *
      * @return fails only if the message can never be sent: flood limits and outages are waited out until the future is
      *     cancelled. It may complete on any thread.
      */
     CompletableFuture<SentMessage> send(OutgoingMessage message);
 
+    /**
+     * As {@link #send}, unless the message would wait longer than the patience for a flood limit or an outage. That can
+     * show at once, or only in the platform's answer. Once the first part of a long message has gone, the rest waits
+     * as long as it must. By default nothing is ever deferred.
+     *
+     * @return fails with a {@link SendDeferredException} in place of such a wait
+     */
+    default CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
+        return send(message);
+    }
+
+    /**
+     * Says, without blocking, that a reply is being queued for the chat. An adapter that sends replies before other
+     * messages should now treat the chat's earlier messages as replies, since this one waits for them.
+     */
+    default void prioritize(Chat chat) {}
+
     /** The platform's name for the call that sends this message, for the hooks. */
     default String methodFor(OutgoingMessage message) {
         return "send";
     }
 
-    /** Answers a button's press without blocking, with a short notice or none. The bot cancels an answer that is late. */
+    /**
+     * Answers a button's press without blocking, with a short notice or none. The bot cancels an answer that is late.
+     *
+     * @return fails if the user will not see the notice, as when the platform finds the press too old
+     */
     default CompletableFuture<?> answerPress(IncomingUpdate press, @Nullable String notice) {
         return CompletableFuture.completedFuture(null);
     }

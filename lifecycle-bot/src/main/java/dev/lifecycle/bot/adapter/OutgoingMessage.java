@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A message on its way to a chat.
  *
- * @param cause the update that it answers, from the same adapter, so that it can stay in that update's thread
+ * @param cause the update that it answers, from the same adapter, so that it stays in that update's thread and is
+ *     as private as that update. Null if no user waits for it.
  * @param payloadType encodes its buttons' payloads
  */
 public record OutgoingMessage(

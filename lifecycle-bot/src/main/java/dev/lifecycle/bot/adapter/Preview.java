@@ -7,7 +7,10 @@ import java.util.concurrent.CompletableFuture;
 /** Shows one message while it is still being written. The bot makes one call at a time. */
 public interface Preview {
 
-    /** Shows the text so far, which is empty at first, and the same again to keep the preview alive. */
+    /**
+     * Shows the text so far, which is empty at first, and the same again to keep the preview alive. The real message
+     * waits for the result, so fail rather than wait out a flood limit.
+     */
     CompletableFuture<?> show(String text);
 
     /** Puts the real message in the preview's place, as {@link Adapter#send} would send it. */

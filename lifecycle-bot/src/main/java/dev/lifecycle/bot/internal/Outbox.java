@@ -115,6 +115,7 @@ public final class Outbox implements Messenger {
             CompletableFuture<?> started = call.get();
             return Futures.cancelling(CompletableFuture.anyOf(started), started);
         };
+        adapter.prioritize(chat);
         return inTurn(chat, HookMarks.current(), asAny, Futures::complete);
     }
 
@@ -123,6 +124,9 @@ public final class Outbox implements Messenger {
         Executor afterwards = callbacks.forCaller();
         if (isAnnounced(Hooks.MESSAGE_SENDING, marks)) {
             emit(Hooks.MESSAGE_SENDING, MessageSending::new, message, marks);
+        }
+        if (message.cause() != null) {
+            adapter.prioritize(message.chat());
         }
         return inTurn(
                 message.chat(),

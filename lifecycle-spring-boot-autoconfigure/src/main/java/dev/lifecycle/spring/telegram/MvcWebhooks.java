@@ -24,6 +24,8 @@ record MvcWebhooks(MountedWebhooks webhooks) implements RouterFunction<ServerRes
                 request.headers().firstHeader(WebhookReceiver.SECRET_HEADER),
                 request.headers().contentLength().orElse(-1),
                 request.servletRequest().getInputStream());
-        return ServerResponse.status(status).build();
+        return ServerResponse.status(status)
+                .headers(MountedWebhooks.headersFor(status))
+                .build();
     }
 }

@@ -28,7 +28,9 @@ record WebFluxWebhooks(MountedWebhooks webhooks) implements RouterFunction<Serve
                 request.headers().contentLength().orElse(-1),
                 () -> body(request).toFuture());
         return Mono.fromFuture(status, true)
-                .flatMap(code -> ServerResponse.status(code).build());
+                .flatMap(code -> ServerResponse.status(code)
+                        .headers(MountedWebhooks.headersFor(code))
+                        .build());
     }
 
     private static Mono<byte[]> body(ServerRequest request) {

@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.telegram;
 
 import dev.lifecycle.telegram.TelegramAdapter;
+import jakarta.servlet.ServletContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -11,6 +12,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
 
 /** Serves the accounts' webhooks on the application's own web server. */
 @AutoConfiguration(after = TelegramAutoConfiguration.class)
@@ -27,8 +29,9 @@ public final class WebhookAutoConfiguration {
         @Bean
         @Lazy(false)
         @Order(Ordered.HIGHEST_PRECEDENCE)
-        WebFluxWebhooks lifecycleWebhooks(ObjectProvider<TelegramAdapter> adapters) {
-            return new WebFluxWebhooks(new MountedWebhooks(adapters));
+        WebFluxWebhooks lifecycleWebhooks(ObjectProvider<TelegramAdapter> adapters, Environment environment) {
+            return new WebFluxWebhooks(
+                    new MountedWebhooks(adapters, MountedWebhooks.pathIn(environment, "spring.webflux.base-path")));
         }
     }
 
@@ -40,8 +43,14 @@ public final class WebhookAutoConfiguration {
         @Bean
         @Lazy(false)
         @Order(Ordered.HIGHEST_PRECEDENCE)
-        MvcWebhooks lifecycleWebhooks(ObjectProvider<TelegramAdapter> adapters) {
-            return new MvcWebhooks(new MountedWebhooks(adapters));
+        MvcWebhooks lifecycleWebhooks(
+                ObjectProvider<TelegramAdapter> adapters,
+                Environment environment,
+                ObjectProvider<ServletContext> servletContext) {
+            ServletContext context = servletContext.getIfAvailable();
+            String basePath = (context == null ? "" : context.getContextPath())
+                    + MountedWebhooks.pathIn(environment, "spring.mvc.servlet.path");
+            return new MvcWebhooks(new MountedWebhooks(adapters, basePath));
         }
     }
 }

@@ -1,19 +1,24 @@
 package dev.lifecycle.spring.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.spring.bot.BotApplicationFixture;
+import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.WebhookReceiver;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.Ports;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -121,6 +126,30 @@ class WebhookIntegrationTests extends BotApplicationFixture {
             assertThat(post("/app/shop", secretOf(telegram), "{\"update_id\":5,\"poll\":{}}"))
                     .isEqualTo(403);
             context.close();
+        }
+    }
+
+    @Test
+    void aUrlOutsideTheContextPathStopsTheStart() {
+        assertThatThrownBy(() -> run(application, "server.servlet.context-path=/app", "spring.webflux.base-path=app/"))
+                .rootCause()
+                .hasMessageContainingAll("404", "below /app,", "webhook.path");
+        assertThat(telegram.calls("setWebhook")).isEmpty();
+    }
+
+    @Test
+    void a503ClosesTheConnection() throws IOException {
+        run(application).getBean(TelegramAdapter.class).stopReceiving();
+        String request = "POST /hook HTTP/1.1\r\nHost: localhost\r\n%s: %s\r\nContent-Length: 2\r\n\r\n{}"
+                .formatted(WebhookReceiver.SECRET_HEADER, secretOf(telegram));
+
+        try (var socket = new Socket("127.0.0.1", URI.create(base).getPort())) {
+            socket.setSoTimeout(20_000);
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+            assertThat(socket.getInputStream().readAllBytes())
+                    .asString()
+                    .startsWith("HTTP/1.1 503")
+                    .containsIgnoringCase("connection: close");
         }
     }
 

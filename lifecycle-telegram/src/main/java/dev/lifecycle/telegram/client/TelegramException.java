@@ -120,7 +120,10 @@ public class TelegramException extends RuntimeException {
         }
     }
 
-    /** The request was written and no answer came. Telegram may have acted on it, so it is not repeated. */
+    /**
+     * Telegram may have acted on the request, so it is not repeated: no answer came in time, or a message was sent five
+     * times without a clear answer.
+     */
     public static final class TimedOut extends TelegramException {
         private static final long serialVersionUID = 1L;
 

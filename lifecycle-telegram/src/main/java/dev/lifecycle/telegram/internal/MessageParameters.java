@@ -6,6 +6,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Text;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class MessageParameters {
 
     /** Begins with what keeps a message in the topic or business chat of the update that it answers. */
     static ObjectNode inPlaceOf(@Nullable IncomingUpdate cause) {
-        ObjectNode parameters = BlockingCalls.parameters();
+        ObjectNode parameters = TelegramJson.parameters();
         TelegramUpdate.Place place = cause instanceof TelegramUpdate update ? update.place : TelegramUpdate.Place.MAIN;
         if (place.directMessagesTopic() != 0) {
             parameters.put("direct_messages_topic_id", place.directMessagesTopic());

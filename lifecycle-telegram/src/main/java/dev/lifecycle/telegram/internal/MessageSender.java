@@ -1,7 +1,9 @@
 package dev.lifecycle.telegram.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendDeferredException;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
@@ -10,13 +12,19 @@ import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
+import dev.lifecycle.telegram.internal.client.CallPolicy;
+import dev.lifecycle.telegram.internal.client.Responses;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.ByteArrayInputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.telegram.telegrambots.meta.api.objects.InputFile;
 
 /** Turns one of the bot's messages into as many Bot API calls as its length needs. */
@@ -27,7 +35,16 @@ public record MessageSender(BotApiClient client) {
     private static final int LONGEST_CAPTION = 1024;
     private static final String SEND = "sendMessage";
     private static final String EDIT = "editMessageText";
+    private static final String EDIT_EPHEMERAL = "editEphemeralMessageText";
     private static final Pattern NUMERIC = Pattern.compile("-?\\d{1,18}");
+
+    /** Stands for a message that was posted but has no id in its chat. */
+    private static final SentMessage WITHOUT_ID = () -> "0";
+
+    /** One of the calls that a message takes. */
+    private interface Part {
+        CompletableFuture<SentMessage> send(CallPolicy policy);
+    }
 
     /** Most senders never ask for the id, so the answer is read only then. */
     private static final class Sent implements SentMessage {
@@ -40,126 +57,220 @@ public record MessageSender(BotApiClient client) {
 
         @Override
         public String id() {
-            return BlockingCalls.resultOf(answer).path("message_id").asText();
+            return TelegramJson.resultOf(answer).path("message_id").asText();
         }
     }
 
+    /** The Bot API method of the message's first call. */
     public static String methodFor(OutgoingMessage message) {
         Media media = message.content().media();
         if (media != null) {
             return "send" + media.kind().name().charAt(0) + fieldOf(media).substring(1);
         }
-        return replaced(message) == 0 ? SEND : EDIT;
+        if (replacedBy(message) == 0) {
+            return SEND;
+        }
+        return EphemeralContext.of(message.cause()) == null ? EDIT : EDIT_EPHEMERAL;
     }
 
-    /** The id of the message whose place it takes, or 0. */
-    private static long replaced(OutgoingMessage message) {
-        return message.content().isReplacing() && message.cause() instanceof TelegramUpdate cause
-                ? cause.pressedMessageId
+    /** The id by which {@link #edit} finds a message that was sent in answer to the update, or 0. */
+    static long editableId(SentMessage message, IncomingUpdate cause) {
+        String field = EphemeralContext.of(cause) == null ? "message_id" : "ephemeral_message_id";
+        return message instanceof Sent sent
+                ? TelegramJson.resultOf(sent.answer).path(field).asLong()
                 : 0;
     }
 
-    public CompletableFuture<SentMessage> send(OutgoingMessage message) {
-        return send(message, replaced(message));
+    /** The id of the message whose place it takes, or 0. */
+    private static long replacedBy(OutgoingMessage message) {
+        if (!message.content().isReplacing() || !(message.cause() instanceof TelegramUpdate cause)) {
+            return 0;
+        }
+        EphemeralContext ephemeral = cause.ephemeral;
+        return ephemeral != null && ephemeral.pressId() != null ? ephemeral.messageId() : cause.pressedMessageId;
     }
 
-    /**
-     * Sends the message.
-     *
-     * @param replacedId the message that its first part replaces, or 0
-     * @return the last part
-     */
+    /** Sends the message, however long it must wait, and gives its last part. */
+    public CompletableFuture<SentMessage> send(OutgoingMessage message) {
+        return send(message, replacedBy(message));
+    }
+
+    /** As {@link #send(OutgoingMessage)}, with the first part in the place of that message, unless the id is 0. */
     CompletableFuture<SentMessage> send(OutgoingMessage message, long replacedId) {
+        return inSequence(partsOf(message, replacedId), 0, prioritized(CallPolicy.UNTIL_CANCELLED, message));
+    }
+
+    /** Sends the message unless its first part would wait longer than the patience. */
+    public CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
+        List<Part> parts = partsOf(message, replacedBy(message));
+        CompletableFuture<SentMessage> first = parts.get(0).send(prioritized(CallPolicy.within(patience), message));
+        return Futures.then(first, (sent, failure) -> {
+            if (failure instanceof TelegramException.RateLimited
+                    || failure instanceof TelegramException.Unreachable
+                    || failure instanceof TelegramException.Unauthorized) {
+                return CompletableFuture.failedFuture(new SendDeferredException(failure));
+            }
+            return failure != null || parts.size() == 1
+                    ? first
+                    : inSequence(parts, 1, prioritized(CallPolicy.UNTIL_CANCELLED, message));
+        });
+    }
+
+    /** Lets the chat's messages that answer no update go as early as replies do. */
+    public void prioritize(Chat chat) {
+        if (client.hasBulkCalls()) {
+            client.prioritize(numericId(chat));
+        }
+    }
+
+    private static CallPolicy prioritized(CallPolicy policy, OutgoingMessage message) {
+        return message.cause() == null ? policy.asBulk() : policy;
+    }
+
+    private List<Part> partsOf(OutgoingMessage message, long replacedId) {
         Reply reply = message.content();
         Media media = reply.media();
         boolean asCaption = media != null && reply.text().length() <= LONGEST_CAPTION;
-        List<Text> parts = asCaption ? List.of() : partsOf(reply.content());
-        List<Supplier<CompletableFuture<SentMessage>>> calls = new ArrayList<>(parts.size() + 1);
+        List<Text> texts = asCaption ? List.of() : split(reply.content());
+        List<Part> parts = new ArrayList<>(texts.size() + 1);
         if (media != null) {
-            calls.add(() -> sendMedia(message, media, asCaption));
+            parts.add(policy -> sendMedia(message, media, asCaption, policy));
         }
-        for (int i = 0; i < parts.size(); i++) {
+        for (int i = 0; i < texts.size(); i++) {
             ObjectNode parameters =
-                    MessageParameters.withText(MessageParameters.inPlaceOf(message.cause()), parts.get(i));
-            if (i == parts.size() - 1) {
+                    MessageParameters.withText(MessageParameters.inPlaceOf(message.cause()), texts.get(i));
+            if (i == texts.size() - 1) {
                 MessageParameters.withKeyboard(parameters, message);
             }
-            boolean replaces = calls.isEmpty() && replacedId != 0;
-            calls.add(() -> replaces
-                    ? editOrSend(message.chat(), replacedId, parameters)
-                    : call(SEND, message.chat(), parameters));
+            boolean replaces = parts.isEmpty() && replacedId != 0;
+            parts.add(policy -> replaces
+                    ? editOrSend(message, replacedId, parameters, policy)
+                    : sendText(message.chat(), message.cause(), parameters, policy));
         }
-        return inSequence(calls, 0);
+        return parts;
     }
 
-    /** Telegram refuses a part that is only white space. A message that is nothing else gets that refusal. */
-    private static List<Text> partsOf(Text text) {
+    /** Leaves out parts that are only white space, which Telegram refuses. A wholly blank message gets that refusal. */
+    private static List<Text> split(Text text) {
         List<Text> parts = text.split(LONGEST_TEXT);
         return parts.size() == 1 || text.toString().isBlank()
                 ? parts.subList(0, 1)
                 : parts.stream().filter(part -> !part.toString().isBlank()).toList();
     }
 
-    private static CompletableFuture<SentMessage> inSequence(
-            List<Supplier<CompletableFuture<SentMessage>>> calls, int from) {
-        CompletableFuture<SentMessage> first = calls.get(from).get();
-        return from == calls.size() - 1
+    private static CompletableFuture<SentMessage> inSequence(List<Part> parts, int from, CallPolicy policy) {
+        CompletableFuture<SentMessage> first = parts.get(from).send(policy);
+        return from == parts.size() - 1
                 ? first
-                : Futures.then(first, (sent, failure) -> failure == null ? inSequence(calls, from + 1) : first);
+                : Futures.then(first, (sent, failure) -> failure == null ? inSequence(parts, from + 1, policy) : first);
     }
 
-    private CompletableFuture<SentMessage> editOrSend(Chat chat, long messageId, ObjectNode parameters) {
-        CompletableFuture<SentMessage> edit = edit(chat, messageId, parameters);
+    private CompletableFuture<SentMessage> editOrSend(
+            OutgoingMessage message, long messageId, ObjectNode parameters, CallPolicy policy) {
         // The message may be deleted, or hold media and no text.
+        return orIfRefused(
+                edit(message.chat(), message.cause(), messageId, parameters, policy),
+                () -> sendText(message.chat(), message.cause(), parameters, policy));
+    }
+
+    /** Edits a message's text. If the cause is ephemeral, the id is that of an ephemeral message. */
+    CompletableFuture<SentMessage> edit(
+            Chat chat, @Nullable IncomingUpdate cause, long messageId, ObjectNode parameters, CallPolicy policy) {
+        EphemeralContext ephemeral = EphemeralContext.of(cause);
+        ObjectNode editing = parameters.deepCopy().remove(List.of("message_thread_id", "direct_messages_topic_id"));
+        CompletableFuture<SentMessage> edit = ephemeral == null
+                ? call(EDIT, chat, editing.put("message_id", messageId), policy)
+                : call(
+                        EDIT_EPHEMERAL,
+                        chat,
+                        editing.put("receiver_user_id", ephemeral.userId()).put("ephemeral_message_id", messageId),
+                        policy);
+        SentMessage edited = ephemeral == null ? () -> Long.toString(messageId) : WITHOUT_ID;
         return Futures.then(
                 edit,
                 (sent, failure) ->
-                        failure instanceof TelegramException.BadRequest ? call(SEND, chat, parameters) : edit);
+                        failure == null || isUnchanged(failure) ? CompletableFuture.completedFuture(edited) : edit);
     }
 
-    CompletableFuture<SentMessage> edit(Chat chat, long messageId, ObjectNode parameters) {
-        ObjectNode editing = parameters
-                .deepCopy()
-                .put("message_id", messageId)
-                .remove(List.of("message_thread_id", "direct_messages_topic_id"));
-        CompletableFuture<SentMessage> edit = call(EDIT, chat, editing);
-        return Futures.then(
-                edit,
-                (sent, failure) -> failure instanceof TelegramException.BadRequest refusal
-                                && refusal.description().contains("message is not modified")
-                        ? CompletableFuture.<SentMessage>completedFuture(() -> Long.toString(messageId))
-                        : edit);
+    private static boolean isUnchanged(Throwable failure) {
+        return failure instanceof TelegramException.BadRequest refusal
+                && refusal.description().contains("message is not modified");
     }
 
-    private CompletableFuture<SentMessage> sendMedia(OutgoingMessage message, Media media, boolean whole) {
+    CompletableFuture<SentMessage> sendText(
+            Chat chat, @Nullable IncomingUpdate cause, ObjectNode parameters, CallPolicy policy) {
+        return post(cause, parameters, addressed -> call(SEND, chat, addressed, policy));
+    }
+
+    private CompletableFuture<SentMessage> sendMedia(
+            OutgoingMessage message, Media media, boolean withCaption, CallPolicy policy) {
         ObjectNode parameters = MessageParameters.inPlaceOf(message.cause());
-        if (whole) {
+        if (withCaption) {
             MessageParameters.withKeyboard(
                     MessageParameters.withCaption(parameters, message.content().content()), message);
         }
-        if (media.source() instanceof Media.Remote remote) {
-            return call(methodFor(message), message.chat(), parameters.put(fieldOf(media), remote.idOrUrl()));
+        String method = methodFor(message);
+        return post(message.cause(), parameters, addressed -> {
+            if (media.source() instanceof Media.Remote remote) {
+                return call(method, message.chat(), addressed.put(fieldOf(media), remote.idOrUrl()), policy);
+            }
+            InputFile file = media.source() instanceof Media.Bytes bytes
+                    ? new InputFile(new ByteArrayInputStream(bytes.content()), bytes.fileName())
+                    : new InputFile(((Media.Local) media.source()).file().toFile());
+            return sent(client.deliver(
+                    method, addressed.put("chat_id", message.chat().id()), fieldOf(media), file, policy));
+        });
+    }
+
+    /** Every new message goes through here, so that no answer to an ephemeral update is ever public. */
+    private static CompletableFuture<SentMessage> post(
+            @Nullable IncomingUpdate cause,
+            ObjectNode parameters,
+            Function<ObjectNode, CompletableFuture<SentMessage>> call) {
+        EphemeralContext ephemeral = EphemeralContext.of(cause);
+        if (ephemeral == null) {
+            return call.apply(parameters);
         }
-        InputFile file = media.source() instanceof Media.Bytes bytes
-                ? new InputFile(new ByteArrayInputStream(bytes.content()), bytes.fileName())
-                : new InputFile(((Media.Local) media.source()).file().toFile());
-        return sent(client.deliver(
-                methodFor(message), parameters.put("chat_id", message.chat().id()), fieldOf(media), file));
+        return orIfRefused(
+                call.apply(ephemeral.addressed(parameters, true)),
+                () -> call.apply(ephemeral.addressed(parameters, false)));
+    }
+
+    private static CompletableFuture<SentMessage> orIfRefused(
+            CompletableFuture<SentMessage> first, Supplier<CompletableFuture<SentMessage>> second) {
+        return Futures.then(
+                first, (sent, failure) -> failure instanceof TelegramException.BadRequest ? second.get() : first);
     }
 
     private static String fieldOf(Media media) {
         return media.kind().name().toLowerCase(Locale.ROOT);
     }
 
-    CompletableFuture<SentMessage> call(String method, Chat chat, ObjectNode parameters) {
+    CompletableFuture<SentMessage> call(String method, Chat chat, ObjectNode parameters, CallPolicy policy) {
         return sent(client.deliver(
                 method,
-                NUMERIC.matcher(chat.id()).matches() ? Long.parseLong(chat.id()) : 0,
-                id -> BlockingCalls.bytes(
-                        id == 0 ? parameters.put("chat_id", chat.id()) : parameters.put("chat_id", id))));
+                numericId(chat),
+                id -> TelegramJson.bytes(
+                        id == 0 ? parameters.put("chat_id", chat.id()) : parameters.put("chat_id", id)),
+                policy));
+    }
+
+    /** 0 for a chat that is given by its {@code @name}. */
+    private static long numericId(Chat chat) {
+        return NUMERIC.matcher(chat.id()).matches() ? Long.parseLong(chat.id()) : 0;
     }
 
     private static CompletableFuture<SentMessage> sent(CompletableFuture<byte[]> answer) {
-        return Futures.cancelling(answer.thenApply(Sent::new), answer);
+        var result = new CompletableFuture<SentMessage>();
+        answer.whenComplete((body, failure) -> {
+            if (failure == null) {
+                result.complete(new Sent(body));
+            } else if (Responses.wasPosted(failure)) {
+                result.complete(WITHOUT_ID);
+            } else {
+                result.completeExceptionally(failure);
+            }
+        });
+        return Futures.cancelling(result, answer);
     }
 }

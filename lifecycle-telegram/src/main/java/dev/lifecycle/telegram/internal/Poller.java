@@ -11,6 +11,7 @@ import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +19,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,14 +75,14 @@ public final class Poller implements UpdateSource {
                     "If nothing else needs that webhook, set %1$s.delete-webhook=true; to use it, set %1$s.webhook.url."
                             .formatted(settings.propertyPrefix()));
         }
-        connected.result("deleteWebhook", BlockingCalls.parameters());
+        connected.result("deleteWebhook", TelegramJson.parameters());
         log.info("Deleted the webhook of {}; its waiting updates are kept", name);
     }
 
     private boolean mayHaveWebhook(BlockingCalls connected) throws InterruptedException {
         try {
             return !connected
-                    .result("getWebhookInfo", BlockingCalls.parameters())
+                    .result("getWebhookInfo", TelegramJson.parameters())
                     .path("url")
                     .asText()
                     .isEmpty();
@@ -124,24 +124,28 @@ public final class Poller implements UpdateSource {
         try {
             batch = UpdateReader.batch(getUpdates(100, wait, wait.plus(settings.requestTimeout())));
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-            TimeUnit.NANOSECONDS.sleep(failed(failure, intake).toNanos());
+            sleep(failed(failure, intake));
             return;
         }
         succeeded(intake);
         if (batch.isEmpty()) {
-            TimeUnit.NANOSECONDS.sleep(earliestRepeat.remainingNanos());
+            sleep(Duration.ofNanos(earliestRepeat.remainingNanos()));
         } else {
-            hand(batch, intake);
+            handOver(batch, intake);
         }
     }
 
-    /** A process that has lost its turn, perhaps to the very rival that it reported, would else stay offline. */
+    private void sleep(Duration time) throws InterruptedException {
+        requireNonNull(calls).client().sleep(time);
+    }
+
+    /** Checks the token with {@code getMe}. A process that reported a failure and then had to stand by would else stay offline. */
     private void checkWithoutPolling(Intake intake) throws InterruptedException {
         try {
-            requireNonNull(calls).result("getMe", BlockingCalls.parameters());
+            requireNonNull(calls).result("getMe", TelegramJson.parameters());
             succeeded(intake);
         } catch (RuntimeException failure) {
-            TimeUnit.NANOSECONDS.sleep(failed(failure, intake).toNanos());
+            sleep(failed(failure, intake));
         }
     }
 
@@ -155,15 +159,15 @@ public final class Poller implements UpdateSource {
         intake.online();
     }
 
-    private void hand(List<IncomingUpdate> batch, Intake intake) throws InterruptedException {
+    private void handOver(List<IncomingUpdate> batch, Intake intake) throws InterruptedException {
         // From this batch alone: after a quiet week Telegram may start again with lower ids.
         long next = Long.parseLong(batch.get(batch.size() - 1).id()) + 1;
         try {
-            // Not set on this thread, which a stop may interrupt before a batch in memory storage is finished.
+            // The callback sets the offset, because a stop may interrupt this thread before the batch is safe.
             intake.accept(batch).thenRun(() -> offset = next).get();
         } catch (ExecutionException refused) {
             // Telegram still has the batch.
-            TimeUnit.NANOSECONDS.sleep(PAUSE_AFTER_REFUSAL.toNanos());
+            sleep(PAUSE_AFTER_REFUSAL);
         }
     }
 

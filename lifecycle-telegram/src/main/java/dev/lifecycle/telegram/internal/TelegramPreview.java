@@ -6,8 +6,10 @@ import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.telegram.client.TelegramException;
+import dev.lifecycle.telegram.internal.client.CallPolicy;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +24,11 @@ public final class TelegramPreview implements Preview {
     /** A group allows 20 messages a minute, and edits count. */
     private static final Duration EDIT_INTERVAL = Duration.ofSeconds(3);
 
-    /** The real message waits behind a draft, so one that keeps failing is given up. */
-    private static final Executor OUT_OF_PATIENCE =
-            CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS, Runnable::run);
+    /** The real message waits behind a preview's call, so that call is skipped rather than delayed. */
+    private static final CallPolicy NOW_OR_NEVER = CallPolicy.within(Duration.ZERO);
+
+    /** For the same reason, a draft that gets no answer is cancelled. */
+    private static final Executor DRAFT_TIMEOUT = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS, Runnable::run);
 
     private final MessageSender sender;
     private final Chat chat;
@@ -33,6 +37,9 @@ public final class TelegramPreview implements Preview {
     private volatile boolean drafts;
     private volatile long messageId;
     private volatile String shown = "";
+
+    /** Whether the latest text was skipped, and so should soon be offered again. */
+    private volatile boolean skipped;
 
     public TelegramPreview(MessageSender sender, Chat chat, IncomingUpdate cause, int draftId) {
         this.sender = sender;
@@ -49,15 +56,23 @@ public final class TelegramPreview implements Preview {
         // A push may end between the halves of a character.
         boolean halfAtEnd = !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
         String whole = halfAtEnd ? text.substring(0, text.length() - 1) : text;
-        return drafts ? showDraft(whole) : showMessage(whole);
+        CompletableFuture<?> showing = drafts ? showDraft(whole) : showMessage(whole);
+        return Futures.cancelling(
+                showing.whenComplete(
+                        (sent, failure) -> skipped = failure != null && isTemporary(Failures.unwrap(failure))),
+                showing);
+    }
+
+    private static boolean isTemporary(Throwable failure) {
+        return failure instanceof TelegramException.RateLimited || failure instanceof TelegramException.Unreachable;
     }
 
     private CompletableFuture<SentMessage> showDraft(String text) {
         ObjectNode parameters = parametersFor(text.isBlank() ? "" : text)
                 .put("draft_id", draftId)
                 .put("can_stop", true);
-        CompletableFuture<SentMessage> draft = sender.call("sendMessageDraft", chat, parameters);
-        OUT_OF_PATIENCE.execute(() -> draft.cancel(false));
+        CompletableFuture<SentMessage> draft = sender.call("sendMessageDraft", chat, parameters, NOW_OR_NEVER);
+        DRAFT_TIMEOUT.execute(() -> draft.cancel(false));
         return Futures.then(draft, (sent, failure) -> {
             // An older server does not know the method, and a chat may not allow it.
             if (failure instanceof TelegramException refusal && Set.of(400, 404).contains(refusal.errorCode())) {
@@ -69,16 +84,21 @@ public final class TelegramPreview implements Preview {
     }
 
     private CompletableFuture<SentMessage> showMessage(String text) {
-        if (text.isBlank() || text.equals(shown)) {
+        boolean isFirst = shown.isEmpty();
+        // Without an id the first message was refused or deleted, or its fate is unknown. Another could be a duplicate.
+        if (text.isBlank() || (text.equals(shown) && !skipped) || (!isFirst && messageId == 0)) {
             return CompletableFuture.completedFuture(() -> Long.toString(messageId));
         }
         shown = text;
-        if (messageId != 0) {
-            return sender.edit(chat, messageId, parametersFor(text));
+        if (!isFirst) {
+            return sender.edit(chat, cause, messageId, parametersFor(text), NOW_OR_NEVER);
         }
-        CompletableFuture<SentMessage> first = sender.call("sendMessage", chat, parametersFor(text));
+        CompletableFuture<SentMessage> first =
+                sender.sendText(chat, cause, parametersFor(text), CallPolicy.UNTIL_CANCELLED);
         return Futures.cancelling(
-                first.whenComplete((sent, failure) -> messageId = sent == null ? 0 : Long.parseLong(sent.id())), first);
+                first.whenComplete(
+                        (sent, failure) -> messageId = sent == null ? 0 : MessageSender.editableId(sent, cause)),
+                first);
     }
 
     private ObjectNode parametersFor(String text) {
@@ -98,5 +118,10 @@ public final class TelegramPreview implements Preview {
     @Override
     public Duration interval() {
         return drafts || shown.isEmpty() ? DRAFT_INTERVAL : EDIT_INTERVAL;
+    }
+
+    @Override
+    public Duration keepAlive() {
+        return skipped ? interval() : Preview.super.keepAlive();
     }
 }

@@ -66,6 +66,9 @@ public final class TelegramUpdate implements IncomingUpdate {
 
     final long pressedMessageId;
 
+    /** Set if only its sender can see the message, or the message of the pressed button. */
+    final @Nullable EphemeralContext ephemeral;
+
     private final String id;
     private final String type;
     private final byte[] payload;
@@ -95,6 +98,7 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.place = place(message);
         this.pressId = press ? body.path("id").asText() : "";
         this.pressedMessageId = press ? message.path("message_id").asLong() : 0;
+        this.ephemeral = EphemeralContext.of(body, message, press);
         this.buttonData = press ? body.path("data").textValue() : null;
         this.albumId = body.path("media_group_id").textValue();
         this.stoppedDraft = STOP_REQUEST.equals(type) && body.has("draft_id")

@@ -13,13 +13,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a webhook's requests and hands their updates to the intake. Thread-safe. */
-final class WebhookHandler implements WebhookReceiver {
+public final class WebhookHandler implements WebhookReceiver {
 
     private final String path;
+    private final boolean pathIsFromUrl;
     private final byte[] secret;
+    private volatile boolean reached;
     private volatile @Nullable Intake intake;
 
-    WebhookHandler(String path, String secret) {
+    WebhookHandler(String path, boolean pathIsFromUrl, String secret) {
+        this.pathIsFromUrl = pathIsFromUrl;
         this.path = path;
         this.secret = secret.getBytes(StandardCharsets.UTF_8);
     }
@@ -40,6 +43,7 @@ final class WebhookHandler implements WebhookReceiver {
         if (secretHeader == null || !MessageDigest.isEqual(secretHeader.getBytes(StandardCharsets.UTF_8), secret)) {
             return CompletableFuture.completedFuture(403);
         }
+        reached = true;
         if (contentLength > MAX_BODY_BYTES) {
             return CompletableFuture.completedFuture(413);
         }
@@ -75,6 +79,18 @@ final class WebhookHandler implements WebhookReceiver {
         } catch (IOException notAnUpdate) {
             return CompletableFuture.completedFuture(400);
         }
+    }
+
+    /** Whether the path is the URL's own, and not one that was set because a proxy changes it. */
+    public boolean isPathFromUrl() {
+        return pathIsFromUrl;
+    }
+
+    /** Whether a request with the right secret has come since the last call of this method. */
+    boolean wasReached() {
+        boolean before = reached;
+        reached = false;
+        return before;
     }
 
     void deliverTo(@Nullable Intake open) {

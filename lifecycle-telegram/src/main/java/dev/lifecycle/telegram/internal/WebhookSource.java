@@ -2,11 +2,13 @@ package dev.lifecycle.telegram.internal;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Intake;
+import dev.lifecycle.internal.Threads;
 import dev.lifecycle.telegram.WebhookReceiver;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +23,19 @@ public final class WebhookSource implements UpdateSource {
     private final String prefix;
     private final String secret;
     private final WebhookHandler receiver;
+    private final WebhookMonitor monitor;
     private volatile boolean mounted;
+    private volatile @Nullable BlockingCalls connected;
+    private volatile @Nullable Thread monitoring;
 
     /** Checks the values of the webhook's options. */
     public WebhookSource(
-            ClientSettings client, URI url, @Nullable String path, @Nullable String secret, int maxConnections) {
+            String name,
+            ClientSettings client,
+            URI url,
+            @Nullable String path,
+            @Nullable String secret,
+            int maxConnections) {
         this.url = url.toASCIIString();
         this.maxConnections = maxConnections;
         this.prefix = client.propertyPrefix() + ".webhook.";
@@ -41,7 +51,8 @@ public final class WebhookSource implements UpdateSource {
             throw client.unusable("webhook.max-connections", "a number from 1 to 100");
         }
         String served = path == null ? URI.create(this.url).getRawPath() : path.strip();
-        this.receiver = new WebhookHandler(served.startsWith("/") ? served : "/" + served, this.secret);
+        this.receiver = new WebhookHandler(served.startsWith("/") ? served : "/" + served, path == null, this.secret);
+        this.monitor = new WebhookMonitor(name, this.url, receiver::wasReached);
     }
 
     public WebhookReceiver mount() {
@@ -60,6 +71,7 @@ public final class WebhookSource implements UpdateSource {
 
     @Override
     public void connect(BlockingCalls calls, Set<String> updateTypes) throws InterruptedException {
+        connected = calls;
         try {
             calls.result(
                     "setWebhook",
@@ -77,11 +89,20 @@ public final class WebhookSource implements UpdateSource {
     @Override
     public void start(Intake intake) {
         receiver.deliverTo(intake);
+        BlockingCalls calls = Objects.requireNonNull(connected);
+        Thread thread = Threads.named("webhook-monitor").newThread(() -> monitor.runUntilStopped(calls, intake));
+        monitoring = thread;
+        thread.start();
     }
 
     @Override
     public void stopReceiving() {
         receiver.deliverTo(null);
+        Thread thread = monitoring;
+        if (thread != null) {
+            monitor.stop();
+            thread.interrupt();
+        }
     }
 
     @Override

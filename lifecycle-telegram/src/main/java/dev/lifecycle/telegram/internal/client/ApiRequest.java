@@ -1,7 +1,5 @@
 package dev.lifecycle.telegram.internal.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -49,6 +47,12 @@ record ApiRequest(
         return new ApiRequest(endpoint, Transport.Pool.SENDS, timeout, body, chatOf(parameters), bodyForChat, null);
     }
 
+    /** The key of the flood limit that it counts against in {@link ChatLimits}, or null if it has no chat. */
+    @Nullable
+    Object limitKey() {
+        return chat != null && endpoint.showsTyping ? new ChatLimits.Typing(chat) : chat;
+    }
+
     /** The request for the supergroup that its chat has become, or null if it must not follow. */
     @Nullable
     ApiRequest movedTo(long newChatId) {
@@ -79,7 +83,7 @@ record ApiRequest(
 
     private static RequestBody body(JsonNode parameters, Uploads uploads) {
         return uploads.found().isEmpty()
-                ? new RequestBody.Parameters(parameters.toString().getBytes(UTF_8))
+                ? new RequestBody.Parameters(TelegramJson.bytes(parameters))
                 : new Multipart(parameters, uploads.found());
     }
 }

@@ -3,14 +3,12 @@ package dev.lifecycle.telegram.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Failures;
-import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.telegram.client.AttemptListener;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.telegram.client.TelegramException;
-import dev.lifecycle.telegram.internal.client.RetryingCall.Persistence;
 import dev.lifecycle.telegram.internal.client.Transport.Pool;
 import java.io.File;
 import java.io.FileInputStream;
@@ -23,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +70,7 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
                     }
                     return decode(method, body);
                 },
-                HookMarks.carryThrough(UpdateScope.carryThrough(context.io::offload)));
+                ThreadContext.carryThrough(context.callbacks.forCaller()));
         result.whenComplete((value, failure) -> answer.cancel(false));
         return result;
     }
@@ -90,7 +89,7 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         var download = new Download(context, settings.requestTimeout());
         var request = new ApiRequest(endpoint, Pool.DOWNLOADS, settings.requestTimeout(), download, null, null, null);
         try {
-            await(context.submit(request, Persistence.CAPPED), endpoint.name);
+            await(context.submit(request, CallPolicy.within(settings.requestTimeout())), endpoint.name);
             return download;
         } catch (TelegramException e) {
             download.close();
@@ -106,18 +105,18 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
     public CompletableFuture<byte[]> callOnce(String method, byte[] json, Duration timeout, Runnable onWritten) {
         var request = new ApiRequest(
                 endpoint(method), Pool.POLLS, timeout, new RequestBody.Parameters(json), null, null, onWritten);
-        return context.submit(request, Persistence.ONCE);
+        return context.submit(request, CallPolicy.ONCE);
     }
 
     /**
-     * Sends until Telegram accepts or refuses: paced, through 429s, outages and a revoked token, with no limit. Only
-     * {@link TelegramException.TimedOut} leaves the outcome open. To keep a chat in order, deliver one at a time.
+     * Sends until Telegram accepts or refuses, or the policy gives up. To keep a chat in order, deliver one at a time.
      *
      * @param chatId the target, or 0 if the method has none
      * @param jsonForChat gives the parameters for a chat id. It runs at once, and for a {@code send} method again on
      *     the I/O thread if the group has become a supergroup.
      */
-    public CompletableFuture<byte[]> deliver(String method, long chatId, LongFunction<byte[]> jsonForChat) {
+    public CompletableFuture<byte[]> deliver(
+            String method, long chatId, LongFunction<byte[]> jsonForChat, CallPolicy policy) {
         LongFunction<RequestBody> bodyForChat = chat -> new RequestBody.Parameters(jsonForChat.apply(chat));
         var request = new ApiRequest(
                 endpoint(method),
@@ -127,12 +126,12 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
                 chatId == 0 ? null : chatId,
                 method.startsWith("send") ? bodyForChat : null,
                 null);
-        return context.submit(request, Persistence.UNTIL_CANCELLED);
+        return context.submit(request, policy);
     }
 
-    /** As {@link #deliver(String, long, LongFunction)}, with a file to upload as that parameter. */
+    /** As {@link #deliver(String, long, LongFunction, CallPolicy)}, with a file to upload as that parameter. */
     public CompletableFuture<byte[]> deliver(
-            String method, ObjectNode parameters, String fileParameter, InputFile file) {
+            String method, ObjectNode parameters, String fileParameter, InputFile file, CallPolicy policy) {
         var uploads = new Uploads();
         try {
             uploads.add(fileParameter, file.getMediaName(), file.getNewMediaFile(), file.getNewMediaStream());
@@ -140,9 +139,38 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
             return CompletableFuture.failedFuture(
                     new TelegramException.BadRequest(method, 0, context.token.describe(unreadable)));
         }
-        return context.submit(
-                ApiRequest.of(parameters, uploads, endpoint(method), settings.requestTimeout()),
-                Persistence.UNTIL_CANCELLED);
+        return context.submit(ApiRequest.of(parameters, uploads, endpoint(method), settings.requestTimeout()), policy);
+    }
+
+    /** Makes a call that has no chat, and keeps trying until it is cancelled. */
+    public CompletableFuture<byte[]> deliver(String method, byte[] json) {
+        return deliver(method, 0, chat -> json, CallPolicy.UNTIL_CANCELLED);
+    }
+
+    /** Whether any bulk call is unfinished. */
+    public boolean hasBulkCalls() {
+        return context.hasBulkCalls();
+    }
+
+    /** Treats the chat's bulk calls as interactive until an interactive one for it comes. */
+    public void prioritize(long chatId) {
+        context.io.execute(() -> context.scheduler.prioritize(chatId));
+    }
+
+    /** The count of nanoseconds on the bus's clock. */
+    public long now() {
+        return context.io.now();
+    }
+
+    /** Blocks until that long has passed on the bus's clock. After the close only an interrupt ends the wait. */
+    public void sleep(Duration time) throws InterruptedException {
+        var passed = new CountDownLatch(1);
+        IoThread.Timer timer = context.io.schedule(time.toNanos(), passed::countDown);
+        try {
+            passed.await();
+        } finally {
+            timer.cancel();
+        }
     }
 
     /** Replaces the listener that hears each attempt; null removes it. */
@@ -182,7 +210,7 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
             return CompletableFuture.failedFuture(
                     new TelegramException.BadRequest(endpoint.name, 0, context.token.describe(e)));
         }
-        return context.submit(request, Persistence.CAPPED);
+        return context.submit(request, CallPolicy.within(settings.requestTimeout()));
     }
 
     private <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {

@@ -1,11 +1,14 @@
 package dev.lifecycle.telegram.internal.client;
 
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.internal.CallbackPool;
+import dev.lifecycle.internal.Threads;
 import dev.lifecycle.telegram.client.AttemptListener;
 import dev.lifecycle.telegram.client.TelegramException;
-import io.github.bucket4j.TimeMeter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that one client's calls share, and the record of what is pending. Its methods are thread-safe. */
@@ -19,27 +22,50 @@ final class ClientContext {
     final Transport transport;
     final SendScheduler scheduler;
     final RequestHooks hooks;
-    final ChatLimits chatLimits = new ChatLimits(TimeMeter.SYSTEM_NANOTIME);
+    final CallbackPool callbacks;
+    final ChatLimits chatLimits;
+    final ChatMigrations migrations = new ChatMigrations();
+
+    /** A request that changes nothing, and shows whether Telegram answers. */
+    final ApiRequest probe;
+
     volatile @Nullable AttemptListener listener;
 
     private final ConcurrentHashMap<CompletableFuture<?>, String> pending = new ConcurrentHashMap<>(1024);
-    private volatile boolean closed;
+    private final AtomicInteger pendingBulk = new AtomicInteger();
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     ClientContext(ClientSettings settings, LifecycleBus bus) {
+        var meter = new ClockMeter(bus.clock());
         this.settings = settings;
         this.token = settings.token();
-        this.io = new IoThread("telegram-" + token.botId());
+        this.io = new IoThread("telegram-" + token.botId(), bus.clock());
         this.transport = new Transport(io, settings);
-        this.scheduler = new SendScheduler(io, token.botId());
+        this.scheduler = new SendScheduler(io, meter, token.botId());
+        this.chatLimits = new ChatLimits(meter);
+        this.callbacks = new CallbackPool(Threads.named("telegram-" + token.botId() + "-callback"));
         this.hooks = new RequestHooks(bus, io);
+        this.probe = ApiRequest.of(
+                TelegramJson.parameters(),
+                new Uploads(),
+                Endpoint.ofMethod("getMe", settings, token),
+                settings.requestTimeout());
         io.execute(() -> io.vertx().setPeriodic(SWEEP_MILLIS, id -> chatLimits.sweep()));
     }
 
-    CompletableFuture<byte[]> submit(ApiRequest request, RetryingCall.Persistence persistence) {
-        var call = new RetryingCall(this, request, persistence);
+    CompletableFuture<byte[]> submit(ApiRequest request, CallPolicy policy) {
+        var call = new RetryingCall(this, request, policy);
+        if (policy.bulk()) {
+            pendingBulk.incrementAndGet();
+            call.result.whenComplete((answer, failure) -> pendingBulk.decrementAndGet());
+        }
         track(call.result, request.endpoint().name, call::abandon);
         io.execute(call::start);
         return call.result;
+    }
+
+    boolean hasBulkCalls() {
+        return pendingBulk.get() > 0;
     }
 
     /** Makes sure that the future ends when the client closes. If it fails, the clean-up runs on the I/O thread. */
@@ -52,24 +78,21 @@ final class ClientContext {
                 io.execute(cleanUp);
             }
         });
-        if (closed) {
+        if (isClosed()) {
             abort(future, method);
         }
     }
 
     boolean isClosed() {
-        return closed;
+        return closed.get();
     }
 
     void close() {
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
-            closed = true;
+        if (closed.compareAndSet(false, true)) {
+            pending.forEach(ClientContext::abort);
+            callbacks.close();
+            io.close();
         }
-        pending.forEach(ClientContext::abort);
-        io.close();
     }
 
     private static void abort(CompletableFuture<?> future, String method) {

@@ -8,12 +8,16 @@ final class Endpoint {
 
     private static final Pattern METHOD_NAME = Pattern.compile("\\w+");
     private static final Pattern SENDS_MESSAGE = Pattern.compile("(?i)(send|copy|forward)(?!chat|gift|.*draft).+");
+    private static final Pattern SHOWS_TYPING = Pattern.compile("(?i)send(chataction|.*draft)");
 
     final String name;
     final HttpMethod verb;
     final String path;
     final String publicUrl;
     final boolean sendsMessage;
+
+    /** Whether it is a draft or a chat action. */
+    final boolean showsTyping;
 
     private Endpoint(
             String name, HttpMethod verb, ClientSettings settings, BotToken token, String before, String after) {
@@ -25,6 +29,7 @@ final class Endpoint {
         this.path = root + before + token.reveal() + "/" + after;
         this.publicUrl = origin + root + before + token + "/" + token.scrub(after);
         this.sendsMessage = SENDS_MESSAGE.matcher(name).matches();
+        this.showsTyping = SHOWS_TYPING.matcher(name).matches();
     }
 
     static Endpoint ofMethod(String name, ClientSettings settings, BotToken token) {

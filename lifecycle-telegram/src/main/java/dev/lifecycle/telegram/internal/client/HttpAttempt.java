@@ -20,12 +20,21 @@ import org.slf4j.LoggerFactory;
 /** One attempt: a request and its answer, under a timeout. Confined to the I/O thread. */
 final class HttpAttempt {
 
-    /** Hears exactly one of these, unless the exchange is aborted. */
+    /** What a failed attempt tells of whether Telegram acted on the request. */
+    enum Fate {
+        /** It was not sent whole, or it was refused. */
+        NOT_TAKEN,
+        /** The connection broke after the request was written. */
+        CONNECTION_LOST,
+        /** The answer leaves it open. */
+        UNKNOWN
+    }
+
+    /** Hears exactly one of these, unless the attempt is aborted. */
     interface Outcome {
         void succeeded(byte[] body);
 
-        /** {@code dropped}: a connection broke, as one that was idle for long may. */
-        void failed(TelegramException failure, boolean dropped);
+        void failed(TelegramException failure, Fate fate);
     }
 
     private static final Logger log = LoggerFactory.getLogger(TelegramClient.class);
@@ -42,7 +51,7 @@ final class HttpAttempt {
     private final @Nullable AttemptListener listener;
     private final long started;
     private @Nullable HttpClientRequest http;
-    private long timer = IoThread.NO_TIMER;
+    private IoThread.Timer timer = IoThread.Timer.NONE;
     private int status;
     private boolean written;
     private boolean flushed;
@@ -113,7 +122,8 @@ final class HttpAttempt {
                 gone.join();
             }
         } catch (IOException e) {
-            io.execute(() -> fail(new TelegramException.BadRequest(method, 0, context.token.describe(e)), false));
+            io.execute(
+                    () -> fail(new TelegramException.BadRequest(method, 0, context.token.describe(e)), Fate.NOT_TAKEN));
         } catch (CompletionException e) {
             io.execute(() -> broke(Failures.unwrap(e)));
         }
@@ -146,7 +156,9 @@ final class HttpAttempt {
             if (body.length() + chunk.length() <= ANSWER_LIMIT) {
                 body.appendBuffer(chunk);
             } else {
-                fail(new TelegramException.Unreachable(method, status, "the answer is larger than 32 MiB"), false);
+                fail(
+                        new TelegramException.Unreachable(method, status, "the answer is larger than 32 MiB"),
+                        Fate.UNKNOWN);
             }
         });
         response.endHandler(ignored -> answered(body.getBytes()));
@@ -162,11 +174,11 @@ final class HttpAttempt {
         if (failure == null) {
             outcome.succeeded(body);
         } else {
-            outcome.failed(failure, false);
+            outcome.failed(failure, Responses.leavesOutcomeOpen(failure) ? Fate.UNKNOWN : Fate.NOT_TAKEN);
         }
     }
 
-    /** Vert.x would flush before it closes, which never ends if the server has stopped reading. */
+    /** Closes Netty's channel itself. Each public way to close flushes first, which never ends if the server has stopped reading. */
     private void dropUnfinishedUpload() {
         if (request.body() instanceof Multipart
                 && !flushed
@@ -178,7 +190,9 @@ final class HttpAttempt {
 
     private void broke(Throwable cause) {
         if (!over) {
-            fail(new TelegramException.Unreachable(method, 0, context.token.describe(cause)), http != null);
+            fail(
+                    new TelegramException.Unreachable(method, 0, context.token.describe(cause)),
+                    written ? Fate.CONNECTION_LOST : Fate.NOT_TAKEN);
         }
     }
 
@@ -188,20 +202,20 @@ final class HttpAttempt {
                 written
                         ? new TelegramException.TimedOut(method, 0, "the request was sent, but no answer came" + limit)
                         : new TelegramException.Unreachable(method, 0, "the request could not be sent" + limit),
-                false);
+                written ? Fate.UNKNOWN : Fate.NOT_TAKEN);
     }
 
-    private void fail(TelegramException failure, boolean dropped) {
+    private void fail(TelegramException failure, Fate fate) {
         if (!over) {
             abort();
             report();
-            outcome.failed(failure, dropped);
+            outcome.failed(failure, fate);
         }
     }
 
     private void restartTimer() {
-        io.cancel(timer);
-        timer = io.schedule(request.timeout().toNanos(), this::timedOut);
+        timer.cancel();
+        timer = io.timeout(request.timeout(), this::timedOut);
     }
 
     /** True for the first caller only. */
@@ -210,7 +224,7 @@ final class HttpAttempt {
             return false;
         }
         over = true;
-        io.cancel(timer);
+        timer.cancel();
         return true;
     }
 

@@ -51,7 +51,7 @@ final class RequestHooks {
         }
     }
 
-    private static Duration since(long started) {
-        return Duration.ofNanos(System.nanoTime() - started);
+    private Duration since(long started) {
+        return Duration.ofNanos(io.now() - started);
     }
 }

@@ -11,11 +11,32 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a success from each kind of failure. */
-final class Responses {
+public final class Responses {
 
     private static final byte[] SUCCESS_START = "{\"ok\":true,".getBytes(UTF_8);
 
+    /** The text of a 500 for a message that was posted, and deleted before Telegram could answer with it. */
+    private static final String POSTED_AND_DELETED = "sent message was immediately deleted";
+
     private Responses() {}
+
+    /** Whether the call's message was posted in spite of this failure. */
+    public static boolean wasPosted(@Nullable Throwable failure) {
+        return failure instanceof TelegramException error && error.description().contains(POSTED_AND_DELETED);
+    }
+
+    /**
+     * Whether Telegram may have acted on the request that got this answer. It has not if a front end found no server
+     * (502, 503) or sent the request elsewhere (3xx, 4xx), or if the server is restarting.
+     */
+    static boolean leavesOutcomeOpen(TelegramException failure) {
+        int code = failure.errorCode();
+        return failure instanceof TelegramException.Unreachable
+                && (code < 300 || code >= 500)
+                && code != 502
+                && code != 503
+                && !failure.description().endsWith(": restart");
+    }
 
     /** The failure that an answer stands for, or null. A success as Telegram writes it is not parsed. */
     static @Nullable TelegramException failureIn(String method, int status, byte[] body, BotToken token) {
@@ -55,7 +76,7 @@ final class Responses {
                 yield new TelegramException.RateLimited(method, code, description, Duration.ofSeconds(seconds));
             }
             default ->
-                code >= 500
+                code >= 500 && !description.contains(POSTED_AND_DELETED)
                         ? new TelegramException.Unreachable(method, code, description)
                         : new TelegramException(method, code, description);
         };

@@ -1,94 +1,111 @@
 package dev.lifecycle.telegram.internal.client;
 
-import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.telegram.client.TelegramException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's way through its waits and attempts: the chat's 429, the chat's pace, the gate, an exchange, and after a
- * failure from the start again. Made on any thread, then confined to the I/O thread.
+ * Takes a request through its waits and attempts. It waits for the chat's 429, for the chat's pace and for the {@link
+ * SendScheduler}, makes an attempt, and after a failure may begin again. Made on any thread, then confined to the I/O
+ * thread.
  */
 final class RetryingCall implements HttpAttempt.Outcome {
-
-    /** How hard to try. */
-    enum Persistence {
-        ONCE,
-        CAPPED,
-        UNTIL_CANCELLED
-    }
 
     private static final int MOST_MIGRATIONS = 3;
 
     final CompletableFuture<byte[]> result = new CompletableFuture<>();
 
     private final ClientContext context;
-    private final Persistence persistence;
+    private final CallPolicy policy;
+    private final RetryRules rules;
     private final boolean announced;
-    private final boolean paced;
-    private final boolean gated;
-    private final long started = System.nanoTime();
+    private final boolean scheduled;
+    private final long started;
     private ApiRequest request;
-    private @Nullable HttpAttempt exchange;
+    private @Nullable HttpAttempt attempt;
     private @Nullable TelegramException lastFailure;
-    private @Nullable Object chatWithBookedTurn;
-    private long timer = IoThread.NO_TIMER;
-    private boolean atGate;
+    private @Nullable Object limitWithBookedTurn;
+    private IoThread.Timer timer = IoThread.Timer.NONE;
+    private boolean queued;
+    private boolean probing;
     private int attempts;
-    private int misses;
     private int migrations;
 
-    RetryingCall(ClientContext context, ApiRequest request, Persistence persistence) {
+    RetryingCall(ClientContext context, ApiRequest request, CallPolicy policy) {
         this.context = context;
         this.request = request;
-        this.persistence = persistence;
+        this.policy = policy;
+        this.rules = new RetryRules(policy, request.endpoint().sendsMessage);
         this.announced = context.hooks.shouldAnnounce();
-        this.paced = context.settings.rateLimit() && request.endpoint().sendsMessage;
-        this.gated = request.pool() == Transport.Pool.SENDS;
+        this.scheduled = request.pool() == Transport.Pool.SENDS;
+        this.started = context.io.now();
+    }
+
+    @Nullable
+    Object chat() {
+        return request.chat();
+    }
+
+    boolean isBulk() {
+        return policy.bulk();
+    }
+
+    /** Whether it counts against the bot's overall pace. */
+    boolean takesOverallTurn() {
+        return context.settings.rateLimit() && request.endpoint().sendsMessage;
+    }
+
+    private boolean takesChatTurn() {
+        return takesOverallTurn() || (context.settings.rateLimit() && request.endpoint().showsTyping);
     }
 
     void start() {
-        Long newChatId = context.chatLimits.newIdOf(request.chat());
+        Long newChatId = context.migrations.newIdOf(request.chat());
         if (newChatId != null) {
             follow(newChatId);
         }
-        approach();
+        awaitChatLimits();
     }
 
     /** Releases whatever the call holds, after its result was failed or cancelled. */
     void abandon() {
-        context.io.cancel(timer);
+        timer.cancel();
         context.scheduler.withdraw(this);
-        if (chatWithBookedTurn != null) {
-            context.chatLimits.returnTurn(chatWithBookedTurn);
-            chatWithBookedTurn = null;
-        }
-        if (exchange != null) {
-            exchange.abort();
+        returnTurn();
+        if (attempt != null) {
+            attempt.abort();
             endAttempt();
         }
     }
 
-    private void approach() {
+    private void returnTurn() {
+        if (limitWithBookedTurn != null) {
+            context.chatLimits.returnTurn(limitWithBookedTurn);
+            limitWithBookedTurn = null;
+        }
+    }
+
+    private void awaitChatLimits() {
         if (isOver()) {
             return;
         }
-        Object chat = request.chat();
-        long held = context.chatLimits.heldFor(chat);
+        Object limit = request.limitKey();
+        long held = context.chatLimits.heldFor(limit);
         if (held > 0) {
-            waitForChat(held, 429, this::approach);
+            waitForChat(held, 429, this::awaitChatLimits);
             return;
         }
         long turn = 0;
-        if (paced && chat != null) {
-            turn = context.chatLimits.takeTurn(chat);
-            chatWithBookedTurn = chat;
+        if (limit != null && takesChatTurn()) {
+            turn = context.chatLimits.takeTurn(limit);
+            limitWithBookedTurn = limit;
         }
         if (turn > 0) {
-            waitForChat(turn, 0, this::queue);
+            waitForChat(turn, 0, this::enqueue);
         } else {
-            queue();
+            enqueue();
         }
     }
 
@@ -96,58 +113,69 @@ final class RetryingCall implements HttpAttempt.Outcome {
         if (nanos <= patienceLeft()) {
             timer = context.io.schedule(nanos, next);
         } else {
+            returnTurn();
             Duration wait = Duration.ofNanos(nanos);
             String reason = "the chat's flood limit allows no call for " + wait.toMillis() + " ms";
             giveUp(new TelegramException.RateLimited(request.endpoint().name, errorCode, reason, wait));
         }
     }
 
-    private void queue() {
-        if (!gated) {
-            attempt();
+    private void enqueue() {
+        if (!scheduled) {
+            beginAttempt();
             return;
         }
-        atGate = true;
-        timer = IoThread.NO_TIMER;
-        context.scheduler.enter(this, paced);
-        if (atGate && persistence == Persistence.CAPPED) {
+        queued = true;
+        context.scheduler.enqueue(this);
+        if (queued && policy.patience() != null) {
+            timer.cancel();
             timer = context.io.schedule(patienceLeft(), () -> {
                 context.scheduler.withdraw(this);
-                giveUp(lastFailure != null ? lastFailure : context.scheduler.whyShut(request.endpoint().name));
+                giveUp(lastFailure != null ? lastFailure : context.scheduler.reasonForDelay(request.endpoint().name));
             });
         }
     }
 
     void admitted() {
-        atGate = false;
-        context.io.cancel(timer);
-        // A 429 for the chat may have come while this call stood in line.
-        if (isOver() || context.chatLimits.heldFor(request.chat()) > 0) {
-            context.scheduler.leave();
-            approach();
+        queued = false;
+        timer.cancel();
+        // A 429 for the chat may have come while this call was queued.
+        if (isOver() || context.chatLimits.heldFor(request.limitKey()) > 0) {
+            context.scheduler.release();
+            returnTurn();
+            awaitChatLimits();
         } else {
-            attempt();
+            beginAttempt();
         }
     }
 
-    private void attempt() {
+    private void beginAttempt() {
         attempts++;
-        chatWithBookedTurn = null;
-        exchange = new HttpAttempt(context, request, this);
-        exchange.start();
+        limitWithBookedTurn = null;
+        send(rules.needsProbe());
+    }
+
+    private void send(boolean probe) {
+        probing = probe;
+        attempt = new HttpAttempt(context, probe ? context.probe : request, this);
+        attempt.start();
     }
 
     private void endAttempt() {
-        exchange = null;
-        if (gated) {
-            context.scheduler.leave();
+        attempt = null;
+        if (scheduled) {
+            context.scheduler.release();
         }
     }
 
     @Override
     public void succeeded(byte[] body) {
-        if (gated) {
-            context.scheduler.reached();
+        if (probing) {
+            send(false);
+            return;
+        }
+        if (scheduled) {
+            context.scheduler.recordReached();
         }
         endAttempt();
         if (announced) {
@@ -158,54 +186,57 @@ final class RetryingCall implements HttpAttempt.Outcome {
     }
 
     @Override
-    public void failed(TelegramException failure, boolean dropped) {
+    public void failed(TelegramException failure, HttpAttempt.Fate fate) {
+        if (!probing) {
+            retryOrGiveUp(failure, fate);
+        } else if (RetryRules.isMiss(failure)) {
+            retryOrGiveUp(
+                    new TelegramException.Unreachable(
+                            request.endpoint().name, failure.errorCode(), failure.description()),
+                    HttpAttempt.Fate.NOT_TAKEN);
+        } else {
+            // A refusal of the probe is an answer too.
+            send(false);
+        }
+    }
+
+    private void retryOrGiveUp(TelegramException failure, HttpAttempt.Fate fate) {
         lastFailure = failure;
-        // Chats and gate learn of it before the gate lets the next call out.
-        learnFrom(failure);
+        Duration wait = rules.waitAfter(failure, fate);
+        // The limits and the scheduler must know of the failure before the end of this attempt admits the next call.
+        record(failure);
         endAttempt();
-        Duration wait = persistence == Persistence.ONCE ? null : prepareRetry(failure, dropped);
-        if (wait == null || wait.toNanos() > patienceLeft()) {
+        if (policy.retries()
+                && failure instanceof TelegramException.Migrated migrated
+                && ++migrations <= MOST_MIGRATIONS
+                && follow(migrated.newChatId())) {
+            awaitChatLimits();
+        } else if (rules.hasSentTooOften()) {
+            String reason = "it was sent %d times, and each may have been posted. The last ended with: %s"
+                    .formatted(RetryRules.MOST_UNCONFIRMED_SENDS, failure.description());
+            giveUp(new TelegramException.TimedOut(failure.method(), failure.errorCode(), reason));
+        } else if (wait == null || wait.toNanos() > patienceLeft()) {
             giveUp(failure);
         } else if (wait.isZero()) {
-            approach();
+            awaitChatLimits();
         } else {
-            timer = context.io.schedule(wait.toNanos(), this::approach);
+            timer = context.io.schedule(wait.toNanos(), this::awaitChatLimits);
         }
     }
 
-    private void learnFrom(TelegramException failure) {
-        boolean missed = failure instanceof TelegramException.Unreachable
-                || failure instanceof TelegramException.Unauthorized
-                || failure instanceof TelegramException.TimedOut;
-        if (missed) {
-            misses++;
+    private void record(TelegramException failure) {
+        if (scheduled && RetryRules.isMiss(failure)) {
+            context.scheduler.recordUnreachable(failure, rules.misses());
+        } else if (scheduled && failure.errorCode() != 0) {
+            context.scheduler.recordReached();
         }
-        if (gated && missed) {
-            context.scheduler.missed(failure, misses);
-        } else if (gated && failure.errorCode() != 0) {
-            context.scheduler.reached();
-        }
-        Object chat = request.chat();
-        if (failure instanceof TelegramException.RateLimited limited && chat != null) {
-            context.chatLimits.hold(chat, limited.retryAfter());
+        Object limit = request.limitKey();
+        if (failure instanceof TelegramException.RateLimited limited && limit != null) {
+            context.chatLimits.hold(limit, limited.retryAfter());
         }
     }
 
-    /** The wait before the next attempt, or null if there should be none. */
-    private @Nullable Duration prepareRetry(TelegramException failure, boolean dropped) {
-        if (failure instanceof TelegramException.RateLimited limited) {
-            return limited.retryAfter();
-        }
-        if (failure instanceof TelegramException.Migrated migrated) {
-            return ++migrations <= MOST_MIGRATIONS && follow(migrated.newChatId()) ? Duration.ZERO : null;
-        }
-        if (failure instanceof TelegramException.Unreachable
-                || (failure instanceof TelegramException.Unauthorized && persistence == Persistence.UNTIL_CANCELLED)) {
-            return dropped && misses == 1 ? Duration.ZERO : Backoff.NETWORK.after(misses);
-        }
-        return null;
-    }
-
+    /** Turns the request to the supergroup that its chat has become, and tells whether it could. */
     private boolean follow(long newChatId) {
         Object oldChat = request.chat();
         try {
@@ -213,7 +244,7 @@ final class RetryingCall implements HttpAttempt.Outcome {
             if (moved == null || oldChat == null) {
                 return false;
             }
-            context.chatLimits.moved(oldChat, newChatId);
+            context.migrations.add(oldChat, newChatId);
             request = moved;
             return true;
         } catch (RuntimeException fromCallersEncoder) {
@@ -222,19 +253,20 @@ final class RetryingCall implements HttpAttempt.Outcome {
         }
     }
 
-    /** The close fails calls one by one, and none may go out in the place of another meanwhile. */
+    /** Closing fails the calls one by one. Without the second check a waiting call could be sent meanwhile. */
     private boolean isOver() {
         return result.isDone() || context.isClosed();
     }
 
     private long patienceLeft() {
-        return persistence == Persistence.CAPPED
-                ? Math.max(0, context.settings.requestTimeout().toNanos() - (System.nanoTime() - started))
-                : Long.MAX_VALUE;
+        Duration patience = policy.patience();
+        return patience == null
+                ? Long.MAX_VALUE
+                : Math.max(0, TimeUnit.NANOSECONDS.convert(patience) - (context.io.now() - started));
     }
 
     private void giveUp(TelegramException failure) {
-        if (announced) {
+        if (announced && attempts > 0) {
             context.hooks.failed(
                     request.endpoint(), started, failure, attempts, () -> result.completeExceptionally(failure));
         } else {

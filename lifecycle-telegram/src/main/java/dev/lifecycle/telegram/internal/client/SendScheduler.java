@@ -6,42 +6,64 @@ import io.github.bucket4j.Bandwidth;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.BucketConfiguration;
 import io.github.bucket4j.ConsumptionProbe;
+import io.github.bucket4j.TimeMeter;
 import io.github.bucket4j.TokensInheritanceStrategy;
 import java.time.Duration;
-import java.util.Iterator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lets attempts out, first come first served: as many at once as there are connections, messages at the bot's overall
- * pace, and during an outage one a second. Confined to the I/O thread.
+ * Decides which waiting call makes its attempt next. It admits as many at once as there are connections, messages at
+ * the bot's overall pace, and during an outage one a second. Interactive calls go before bulk ones, and calls of one
+ * kind in the order in which they came. Confined to the I/O thread.
  */
 final class SendScheduler {
+
+    /** Connections that bulk calls leave free, so that slow uploads cannot keep a reply waiting. */
+    static final int RESERVED_CONNECTIONS = 32;
 
     private static final Logger log = LoggerFactory.getLogger(TelegramClient.class);
     private static final int MESSAGES_PER_SECOND = 30;
     private static final int FAILURES_TO_LOG = 3;
     private static final int FAILURES_TO_THROTTLE = 10;
-    private static final long PROBE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final Duration OUTAGE_INTERVAL = Duration.ofSeconds(1);
 
     private final IoThread io;
     private final long botId;
-    private final Bucket overallPace =
-            Bucket.builder().withNanosecondPrecision().addLimit(paceOfOneIn(1)).build();
-    private final Set<RetryingCall> paced = new LinkedHashSet<>();
+    private final Bucket overallPace;
+
+    // The queues, most urgent first.
     private final Set<RetryingCall> unpaced = new LinkedHashSet<>();
+    private final Set<RetryingCall> paced = new LinkedHashSet<>();
+    private final Set<RetryingCall> bulk = new LinkedHashSet<>();
+
+    /** Finds a chat's call in the bulk queue. The bot sends one at a time to a chat. */
+    private final Map<Object, RetryingCall> bulkByChat = new HashMap<>();
+
+    /** Chats whose bulk calls count as interactive, because a reply waits behind them. */
+    private final Set<Object> prioritized = new HashSet<>();
+
     private int inFlight;
     private long failuresInARow;
-    private long nextProbe = System.nanoTime();
-    private long timer = IoThread.NO_TIMER;
+    private long nextOutageAttempt;
+    private IoThread.Timer timer = IoThread.Timer.NONE;
     private boolean outageLogged;
     private boolean admitting;
 
-    SendScheduler(IoThread io, long botId) {
+    SendScheduler(IoThread io, TimeMeter clock, long botId) {
         this.io = io;
         this.botId = botId;
+        this.overallPace = Bucket.builder()
+                .withCustomTimePrecision(clock)
+                .addLimit(paceOfOneIn(1))
+                .build();
+        this.nextOutageAttempt = io.now();
     }
 
     private static Bandwidth paceOfOneIn(int processes) {
@@ -57,24 +79,48 @@ final class SendScheduler {
                 TokensInheritanceStrategy.AS_IS);
     }
 
-    /** The call hears {@link RetryingCall#admitted()}, perhaps at once, and must then {@link #leave()}. */
-    void enter(RetryingCall call, boolean isPaced) {
-        (isPaced ? paced : unpaced).add(call);
+    /** The call hears {@link RetryingCall#admitted()}, perhaps at once, and must then {@link #release()} its connection. */
+    void enqueue(RetryingCall call) {
+        if (call.isBulk() && !prioritized.contains(call.chat())) {
+            bulk.add(call);
+            bulkByChat.put(call.chat(), call);
+        } else {
+            interactiveQueueOf(call).add(call);
+        }
+        if (!call.isBulk()) {
+            prioritized.remove(call.chat());
+        }
         admit();
     }
 
-    void withdraw(RetryingCall call) {
-        paced.remove(call);
-        unpaced.remove(call);
+    /** Treats the chat's bulk calls as interactive until an interactive one for it comes. */
+    void prioritize(Object chat) {
+        prioritized.add(chat);
+        RetryingCall waiting = bulkByChat.get(chat);
+        if (waiting != null) {
+            withdraw(waiting);
+            interactiveQueueOf(waiting).add(waiting);
+        }
+        admit();
     }
 
-    void leave() {
+    private Set<RetryingCall> interactiveQueueOf(RetryingCall call) {
+        return call.takesOverallTurn() ? paced : unpaced;
+    }
+
+    void withdraw(RetryingCall call) {
+        if (!interactiveQueueOf(call).remove(call) && bulk.remove(call)) {
+            bulkByChat.remove(call.chat(), call);
+        }
+    }
+
+    void release() {
         inFlight--;
         admit();
     }
 
-    /** Telegram has dealt with a call, be it by refusing it. */
-    void reached() {
+    /** Records that Telegram has dealt with a call, be it by refusing it. */
+    void recordReached() {
         failuresInARow = 0;
         if (outageLogged) {
             outageLogged = false;
@@ -82,7 +128,7 @@ final class SendScheduler {
         }
     }
 
-    void missed(TelegramException failure, int failuresOfThisCall) {
+    void recordUnreachable(TelegramException failure, int failuresOfThisCall) {
         failuresInARow++;
         if (!outageLogged && (failuresInARow == FAILURES_TO_LOG || failuresOfThisCall == FAILURES_TO_LOG)) {
             outageLogged = true;
@@ -91,7 +137,7 @@ final class SendScheduler {
     }
 
     /** The error for a call that cannot wait here any longer. */
-    TelegramException whyShut(String method) {
+    TelegramException reasonForDelay(String method) {
         return failuresInARow >= FAILURES_TO_THROTTLE
                 ? new TelegramException.Unreachable(
                         method, 0, "it was not sent, because calls to Telegram keep failing")
@@ -100,40 +146,55 @@ final class SendScheduler {
     }
 
     private void admit() {
+        // An admitted call can fail at once and so come back here. The loop below sees what that has changed.
         if (admitting) {
             return;
         }
         admitting = true;
         try {
-            while (inFlight < Transport.POOL_SIZE && !(unpaced.isEmpty() && paced.isEmpty())) {
-                long wait = takeTurn(unpaced.isEmpty());
+            for (RetryingCall call = next(); call != null; call = next()) {
+                long wait = takeTurn(call);
                 if (wait > 0) {
-                    io.cancel(timer);
+                    timer.cancel();
                     timer = io.schedule(wait, this::admit);
                     return;
                 }
-                Iterator<RetryingCall> queue = (unpaced.isEmpty() ? paced : unpaced).iterator();
-                RetryingCall next = queue.next();
-                queue.remove();
+                withdraw(call);
                 inFlight++;
-                next.admitted();
+                call.admitted();
+            }
+            if (bulk.isEmpty() && !prioritized.isEmpty()) {
+                prioritized.clear();
             }
         } finally {
             admitting = false;
         }
     }
 
+    /** The most urgent call for which there is a connection. */
+    private @Nullable RetryingCall next() {
+        Set<RetryingCall> queue = unpaced.isEmpty() ? paced : unpaced;
+        int connections = Transport.POOL_SIZE;
+        if (queue.isEmpty()) {
+            queue = bulk;
+            connections -= RESERVED_CONNECTIONS;
+        }
+        return queue.isEmpty() || inFlight >= connections
+                ? null
+                : queue.iterator().next();
+    }
+
     /** Takes a turn and returns 0, or returns the nanoseconds until there is one. */
-    private long takeTurn(boolean isPaced) {
+    private long takeTurn(RetryingCall call) {
         if (failuresInARow >= FAILURES_TO_THROTTLE) {
-            long now = System.nanoTime();
-            if (nextProbe - now > 0) {
-                return nextProbe - now;
+            long now = io.now();
+            if (nextOutageAttempt - now > 0) {
+                return nextOutageAttempt - now;
             }
-            nextProbe = now + PROBE_NANOS;
+            nextOutageAttempt = now + OUTAGE_INTERVAL.toNanos();
             return 0;
         }
-        if (!isPaced) {
+        if (!call.takesOverallTurn()) {
             return 0;
         }
         ConsumptionProbe turn = overallPace.tryConsumeAndReturnRemaining(1);

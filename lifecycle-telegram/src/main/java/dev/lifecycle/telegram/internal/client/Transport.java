@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.ProxyType;
 import io.vertx.core.net.SocketAddress;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.EnumMap;
@@ -39,9 +40,9 @@ final class Transport {
     private final HostAddresses firstHop;
     private final Map<Pool, HttpClient> clients = new EnumMap<>(Pool.class);
 
-    Transport(IoThread io, ClientSettings options) {
+    Transport(IoThread io, ClientSettings client) {
         this.io = io;
-        URI server = options.apiUrl();
+        URI server = client.apiUrl();
         boolean tls = server.getScheme().equalsIgnoreCase("https");
         int defaultPort = tls ? 443 : 80;
         settings = new HttpClientOptions()
@@ -51,22 +52,28 @@ final class Transport {
                 .setMaxChunkSize(1 << 16);
         host = server.getHost();
         port = server.getPort() < 0 ? defaultPort : server.getPort();
-        proxy = options.proxy() == null ? null : proxySettings(options.proxy());
+        proxy = client.proxy() == null ? null : proxySettings(client.proxy());
         // A proxy resolves the server's name, which may be unknown or blocked here.
-        firstHop = new HostAddresses(io, proxy == null ? host : proxy.getHost());
+        String firstHost = proxy == null ? host : proxy.getHost();
+        firstHop = new HostAddresses(io, () -> InetAddress.getAllByName(firstHost));
     }
 
     Future<HttpClientRequest> open(Pool pool, Endpoint endpoint) {
         HttpClient client = clients.computeIfAbsent(pool, kind -> newClient());
+        return firstHop.connect(
+                address -> client.request(requestTo(address, endpoint)),
+                unused -> unused.exceptionHandler(ignored -> {}).reset());
+    }
+
+    private RequestOptions requestTo(String address, Endpoint endpoint) {
         RequestOptions request = new RequestOptions()
                 .setMethod(endpoint.verb)
                 .setHost(host)
                 .setPort(port)
                 .setURI(endpoint.path);
-        return firstHop.connect(address -> client.request(
-                proxy == null
-                        ? request.setServer(SocketAddress.inetSocketAddress(port, address))
-                        : request.setProxyOptions(new ProxyOptions(proxy).setHost(address))));
+        return proxy == null
+                ? request.setServer(SocketAddress.inetSocketAddress(port, address))
+                : request.setProxyOptions(new ProxyOptions(proxy).setHost(address));
     }
 
     private HttpClient newClient() {

@@ -12,6 +12,7 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.FakeTelegram;
+import dev.lifecycle.time.AdjustableClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,8 @@ abstract class ClientFixture {
     static final Answer BAD_GATEWAY = Answer.raw(502, "text/html", "<h1>Bad Gateway</h1>".getBytes(UTF_8));
 
     final FakeTelegram telegram = FakeTelegram.start();
-    final LifecycleBus bus = new LifecycleBus();
+    final AdjustableClock clock = new AdjustableClock();
+    final LifecycleBus bus = LifecycleBus.builder().clock(clock).build();
     final Queue<String> logged = new ConcurrentLinkedQueue<>();
 
     private final List<BotApiClient> clients = new ArrayList<>();
@@ -96,10 +98,26 @@ abstract class ClientFixture {
     }
 
     static CompletableFuture<byte[]> deliver(BotApiClient via, long chatId, String text) {
+        return deliver(via, chatId, text, CallPolicy.UNTIL_CANCELLED);
+    }
+
+    static CompletableFuture<byte[]> deliver(BotApiClient via, long chatId, String text, CallPolicy policy) {
         return via.deliver(
                 "sendMessage",
                 chatId,
-                chat -> ("{\"chat_id\":" + chat + ",\"text\":\"" + text + "\"}").getBytes(UTF_8));
+                chat -> ("{\"chat_id\":" + chat + ",\"text\":\"" + text + "\"}").getBytes(UTF_8),
+                policy);
+    }
+
+    /** Moves the clock in steps until the condition holds. */
+    void advanceUntil(Duration step, BooleanSupplier condition) {
+        until(() -> {
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+            clock.advance(step);
+            return false;
+        });
     }
 
     static void until(BooleanSupplier condition) {

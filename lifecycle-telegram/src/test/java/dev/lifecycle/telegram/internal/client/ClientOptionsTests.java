@@ -72,6 +72,15 @@ class ClientOptionsTests {
     }
 
     @Test
+    void laterChangesDoNotReachTheCopy() {
+        ClientOptions options = of("1:hidden");
+        ClientSettings copy = ClientSettings.of(options);
+
+        assertThat(options.rateLimit(false)).isSameAs(options);
+        assertThat(copy.rateLimit()).isTrue();
+    }
+
+    @Test
     void aTimeoutMustBePositive() {
         assertRefused(of("1:hidden").requestTimeout(Duration.ZERO), "lifecycle.telegram.request-timeout");
     }

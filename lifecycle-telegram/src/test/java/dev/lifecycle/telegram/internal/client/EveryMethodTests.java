@@ -28,17 +28,15 @@ class EveryMethodTests extends ClientFixture {
     @Test
     void everyMethodArrivesWithAllItsFieldsAndUploads() throws Exception {
         telegram.intercept(call -> Answer.ok("true"));
-        var engine = new ClientContext(ClientSettings.of(options()), bus);
+        var context = new ClientContext(ClientSettings.of(options()), bus);
         Set<Class<?>> uploading = new HashSet<>();
         try {
             for (Class<?> type : METHODS) {
                 for (int variant = 0; variant < VARIANTS; variant++) {
                     var specimens = new Specimens(variant);
                     var method = (PartialBotApiMethod<?>) specimens.of(type, 0);
-                    var endpoint = Endpoint.ofMethod(method.getMethod(), ClientSettings.of(options()), engine.token);
-                    engine.submit(
-                                    ApiRequest.of(method, endpoint, options().requestTimeout()),
-                                    RetryingCall.Persistence.ONCE)
+                    var endpoint = Endpoint.ofMethod(method.getMethod(), ClientSettings.of(options()), context.token);
+                    context.submit(ApiRequest.of(method, endpoint, options().requestTimeout()), CallPolicy.ONCE)
                             .join();
                     List<ApiCall> calls = telegram.calls(method.getMethod());
                     ApiCall call = calls.get(calls.size() - 1);
@@ -51,7 +49,7 @@ class EveryMethodTests extends ClientFixture {
                 }
             }
         } finally {
-            engine.close();
+            context.close();
         }
         assertThat(METHODS).hasSizeGreaterThan(180);
         assertThat(uploading).hasSizeGreaterThan(20);

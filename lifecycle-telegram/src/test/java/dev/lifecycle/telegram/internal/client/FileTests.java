@@ -47,7 +47,11 @@ class FileTests extends ClientFixture {
 
     private static CompletableFuture<byte[]> deliverDocument(BotApiClient via, InputFile file) {
         return via.deliver(
-                "sendDocument", TelegramJson.mapper().createObjectNode().put("chat_id", 1), "document", file);
+                "sendDocument",
+                TelegramJson.mapper().createObjectNode().put("chat_id", 1),
+                "document",
+                file,
+                CallPolicy.UNTIL_CANCELLED);
     }
 
     private static InputStream stream(String text) {

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.telegram.telegrambots.meta.api.methods.GetMe;
 import org.telegram.telegrambots.meta.api.methods.send.SendChatAction;
 
 class FloodTests extends ClientFixture {
@@ -71,6 +72,45 @@ class FloodTests extends ClientFixture {
 
         backlog.forEach(send -> send.cancel(false));
         assertThat(paced.execute(message(-1, "turns came back")).getText()).isEqualTo("turns came back");
+    }
+
+    @Test
+    void movingTheClockEndsTheWaitOfA429() {
+        answerFirst(Answer.tooManyRequests(3600));
+        var held = deliver(client, 1, "a");
+        long began = clock.nanos();
+
+        advanceUntil(Duration.ofMinutes(10), held::isDone);
+
+        assertThat(telegram.textsSentTo(1)).containsExactly("a");
+        assertThat(Duration.ofNanos(clock.nanos() - began)).isGreaterThanOrEqualTo(Duration.ofMinutes(59));
+    }
+
+    @Test
+    void bulkCallsAloneGetTheWholePace() {
+        var paced = client(options().rateLimit(true));
+        LongStream.rangeClosed(1, 3000).forEach(chat -> deliver(paced, chat, "a", CallPolicy.UNTIL_CANCELLED.asBulk()));
+        // Calls begin in their order, so all are queued when this one is over.
+        paced.execute(new GetMe());
+
+        for (int second = 1; second <= 20; second++) {
+            int due = 30 * second;
+            until(() -> sendsReceived() >= due);
+            clock.advance(Duration.ofSeconds(1));
+        }
+        assertThat(sendsReceived()).isLessThan(3000);
+    }
+
+    @Test
+    void bulkCallsThatHangLeaveConnectionsForAReply() {
+        telegram.intercept(call -> call.chatId() > 0 ? Answer.silence() : null);
+        LongStream.rangeClosed(1, 300).forEach(chat -> deliver(client, chat, "a", CallPolicy.UNTIL_CANCELLED.asBulk()));
+        int forBulk = Transport.POOL_SIZE - SendScheduler.RESERVED_CONNECTIONS;
+        until(() -> sendsReceived() >= forBulk);
+
+        deliver(client, -1, "reply").join();
+
+        assertThat(sendsReceived()).isEqualTo(forBulk + 1);
     }
 
     @Test

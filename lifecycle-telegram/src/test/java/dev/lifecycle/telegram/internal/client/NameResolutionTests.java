@@ -64,7 +64,7 @@ class NameResolutionTests extends ClientFixture {
     }
 
     @Test
-    void anAddressThatRefusesIsPassedOver() throws IOException {
+    void theFirstAttemptGetsPastAnAddressThatRefuses() throws IOException {
         // Bound but not listening, so that it refuses.
         try (var refusing = new Socket()) {
             assumeThatCode(() -> refusing.bind(
@@ -72,9 +72,7 @@ class NameResolutionTests extends ClientFixture {
                     .doesNotThrowAnyException();
 
             assertThat(resultsWith("127.0.0.2 localhost\n127.0.0.1 localhost\n", "localhost"))
-                    .satisfiesExactly(
-                            first -> assertThat(first).contains("127.0.0.2"),
-                            second -> assertThat(second).isEqualTo("reached"));
+                    .containsExactly("reached", "reached");
         }
     }
 

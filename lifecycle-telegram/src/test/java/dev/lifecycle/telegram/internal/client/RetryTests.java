@@ -18,6 +18,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.telegram.telegrambots.meta.api.methods.ForwardMessage;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
@@ -41,6 +42,50 @@ class RetryTests extends ClientFixture {
         answerFirst(Answer.reset(), BAD_GATEWAY, Answer.error(401, "Unauthorized"));
         assertThat(new String(deliver(client, 1, "a").join(), UTF_8)).startsWith("{\"ok\":true");
         assertThat(sendsReceived()).isEqualTo(4);
+        assertThat(telegram.textsSentTo(1)).containsExactly("a");
+    }
+
+    static List<Answer> unclearAnswers() {
+        return List.of(
+                Answer.reset(),
+                Answer.error(500, "Internal Server Error"),
+                Answer.raw(504, "text/html", new byte[1]),
+                Answer.raw(200, "application/json", "{\"ok\":tr".getBytes(UTF_8)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("unclearAnswers")
+    void aMessageThatMayHaveBeenPostedIsSentFiveTimesAtMost(Answer unclear) {
+        telegram.intercept(call -> call.is("sendMessage") ? unclear : null);
+        var send = deliver(client, 1, "a");
+
+        advanceUntil(Duration.ofSeconds(30), send::isDone);
+
+        assertThatThrownBy(send::join).hasCauseInstanceOf(TelegramException.TimedOut.class);
+        assertThat(sendsReceived()).isEqualTo(5);
+    }
+
+    @Test
+    void anOutageThatDropsEveryConnectionDoesNotUseUpThoseSends() {
+        telegram.intercept(call -> Answer.reset());
+        var send = deliver(client, 1, "a");
+        advanceUntil(Duration.ofSeconds(30), () -> telegram.calls("getMe").size() > 20);
+
+        telegram.intercept(call -> null);
+        advanceUntil(Duration.ofSeconds(30), send::isDone);
+
+        assertThat(telegram.textsSentTo(1)).containsExactly("a");
+        assertThat(sendsReceived()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"500, Internal Server Error: restart", "502, Bad Gateway", "503, Service Unavailable"})
+    void aMessageThatWasNotTakenIsSentWithoutLimit(int code, String description) {
+        telegram.intercept(call -> sendsReceived() < 20 ? Answer.error(code, description) : null);
+        var send = deliver(client, 1, "a");
+
+        advanceUntil(Duration.ofSeconds(30), send::isDone);
+
         assertThat(telegram.textsSentTo(1)).containsExactly("a");
     }
 

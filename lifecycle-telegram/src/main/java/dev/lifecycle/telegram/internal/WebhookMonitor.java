@@ -1,0 +1,131 @@
+package dev.lifecycle.telegram.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lifecycle.bot.adapter.Intake;
+import dev.lifecycle.telegram.client.TelegramException;
+import dev.lifecycle.telegram.internal.client.TelegramJson;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reports the account as offline while Telegram cannot deliver to its webhook, which shows only in {@code
+ * getWebhookInfo}. Confined to its thread, except for {@link #stop}.
+ *
+ * <p>Telegram keeps its last error for ever, and every deploy causes some. So errors count only while new ones keep
+ * coming, updates are waiting, and no request reaches this process.
+ */
+final class WebhookMonitor {
+
+    private static final Logger log = LoggerFactory.getLogger(WebhookMonitor.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
+
+    /** How long a failure must last to be reported. */
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    /** Telegram tries a failed update again within 120 s. After this long without a new error, the last one is over. */
+    private static final Duration ERROR_LIFETIME = Duration.ofSeconds(150);
+
+    /** The answer of a process that is starting, stopping or standing by, and of a proxy while none is ready. */
+    private static final String UNAVAILABLE = "from the webhook: 503";
+
+    private final String name;
+    private final String url;
+    private final BooleanSupplier wasReached;
+    private volatile boolean stopped;
+
+    /** The last error's date on Telegram's clock, which is only compared with itself. Null before the first check. */
+    private @Nullable Long lastErrorDate;
+
+    private @Nullable Long failingSince;
+    private long lastFailureSeen;
+    private boolean offline;
+
+    /**
+     * Creates one for the webhook at that URL.
+     *
+     * @param wasReached tells whether a request from Telegram has come since it was last asked
+     */
+    WebhookMonitor(String name, String url, BooleanSupplier wasReached) {
+        this.name = name;
+        this.url = url;
+        this.wasReached = wasReached;
+    }
+
+    void runUntilStopped(BlockingCalls calls, Intake intake) {
+        try {
+            while (!stopped) {
+                check(calls, intake);
+                calls.client().sleep(INTERVAL);
+            }
+        } catch (InterruptedException stopping) {
+            log.debug("Stopped watching the webhook of {}", name);
+        }
+    }
+
+    /** Makes the loop end, even if a handler of a hook swallows the interrupt. */
+    void stop() {
+        stopped = true;
+    }
+
+    private void check(BlockingCalls calls, Intake intake) throws InterruptedException {
+        try {
+            assess(
+                    calls.result("getWebhookInfo", TelegramJson.parameters()),
+                    calls.client().now(),
+                    intake);
+        } catch (TelegramException.Unauthorized revoked) {
+            failing(revoked, calls.client().now(), intake);
+        } catch (TelegramException | UncheckedIOException unknown) {
+            log.debug("Could not check the webhook of {}: {}", name, unknown.getMessage());
+        }
+    }
+
+    /** Judges one answer to {@code getWebhookInfo}, given at that time on the bus's clock. */
+    void assess(JsonNode info, long now, Intake intake) {
+        long errorDate = info.path("last_error_date").asLong();
+        boolean newError = lastErrorDate != null && errorDate > lastErrorDate;
+        lastErrorDate = errorDate;
+        String error = info.path("last_error_message").asText();
+        if (wasReached.getAsBoolean()) {
+            working(intake);
+        } else if (!url.equals(info.path("url").asText())) {
+            failing(
+                    new IllegalStateException(
+                            "Another program has deleted or replaced the webhook; a restart sets it again"),
+                    now,
+                    intake);
+        } else if (info.path("pending_update_count").asLong() == 0 || error.contains(UNAVAILABLE)) {
+            working(intake);
+        } else if (newError) {
+            failing(new IllegalStateException("Telegram cannot deliver to the webhook: " + error), now, intake);
+        } else if (now - lastFailureSeen > ERROR_LIFETIME.toNanos()) {
+            working(intake);
+        }
+    }
+
+    private void failing(RuntimeException problem, long now, Intake intake) {
+        lastFailureSeen = now;
+        if (failingSince == null) {
+            failingSince = now;
+        } else if (now - failingSince >= GRACE.toNanos()) {
+            if (!offline) {
+                offline = true;
+                log.error("{} gets no updates. {}", name, problem.getMessage());
+            }
+            intake.offline(problem);
+        }
+    }
+
+    private void working(Intake intake) {
+        failingSince = null;
+        if (offline) {
+            offline = false;
+            log.info("The webhook of {} no longer fails", name);
+            intake.online();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.lifecycle.telegram;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lifecycle.bot.Bot;
+import dev.lifecycle.bot.delivery.Outcome;
+import dev.lifecycle.bot.handler.Draft;
+import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.message.Media;
+import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.test.Answer;
+import dev.lifecycle.testing.Waits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EphemeralTests extends TelegramFixture {
+
+    private static final long GROUP = -100;
+    private static final String EPHEMERAL = """
+            "message_id":0,"ephemeral_message_id":31,"date":1,"chat":{"id":-100,"type":"supergroup"}""";
+
+    private void command(String text) {
+        telegram.push("message", "{%s,\"from\":{\"id\":7},\"text\":\"%s\"}".formatted(EPHEMERAL, text));
+    }
+
+    private void press(String data, String message) {
+        telegram.push(
+                "callback_query",
+                "{\"id\":\"q1\",\"from\":{\"id\":7},\"data\":\"%s\",\"message\":{%s}}".formatted(data, message));
+    }
+
+    @AfterEach
+    void nothingWasAddressedToTheGroup() {
+        assertThat(telegram.calls("editMessageText")).isEmpty();
+        assertThat(Stream.of("sendMessage", "sendPhoto").flatMap(method -> telegram.calls(method).stream()))
+                .allSatisfy(call -> {
+                    assertThat(call.parameters()
+                                    .at("/ephemeral_message_parameters/receiver_user_id")
+                                    .asLong())
+                            .isEqualTo(7);
+                    assertThat(call.param("receiver_user_id")).isEqualTo("7");
+                });
+    }
+
+    @Test
+    void repliesUploadsLongTextsAndErrorsGoToTheSenderAlone() {
+        plugin.onCommand("secret", context -> {
+            context.reply(Reply.of(Media.photo(Files.write(directory.resolve("p.png"), new byte[] {1}))));
+            context.reply("x".repeat(5000));
+            throw new IOException("internal");
+        });
+        start(pacedOnTheClock());
+
+        command("/secret");
+
+        assertThat(telegram.awaitTexts(GROUP, 3).get(2)).contains("Something went wrong");
+        assertThat(telegram.sent())
+                .hasSize(4)
+                .allMatch(call -> call.parameters()
+                                .at("/reply_parameters/ephemeral_message_id")
+                                .asInt()
+                        == 31);
+    }
+
+    @Test
+    void aPressEditsItsEphemeralMessageAndIsAnsweredPrivately() {
+        plugin.on(Trigger.button("edit"), context -> {
+            context.reply(Reply.text("Edited").replacing());
+            return "Done";
+        });
+        start(pacedOnTheClock());
+
+        press("edit", EPHEMERAL);
+
+        assertThat(telegram.awaitTexts(GROUP, 1)).containsExactly("Done");
+        assertThat(telegram.sent()
+                        .get(0)
+                        .parameters()
+                        .at("/ephemeral_message_parameters/callback_query_id")
+                        .asText())
+                .isEqualTo("q1");
+        assertThat(telegram.calls("editEphemeralMessageText"))
+                .singleElement()
+                .extracting(call ->
+                        List.of(call.param("receiver_user_id"), call.param("ephemeral_message_id"), call.param("text")))
+                .isEqualTo(List.of("7", "31", "Edited"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {EPHEMERAL, "\"message_id\":0,\"date\":0,\"chat\":{\"id\":-100,\"type\":\"supergroup\"}"})
+    void aMessageThatCannotBeEditedIsFollowedByAPrivateOne(String message) {
+        telegram.intercept(call -> call.is("editEphemeralMessageText")
+                ? Answer.error(400, "Bad Request: message to edit not found")
+                : null);
+        plugin.on(Trigger.button("edit"), context -> Reply.text("Edited").replacing());
+        start(pacedOnTheClock());
+
+        press("edit", message);
+
+        assertThat(telegram.awaitTexts(GROUP, 1)).containsExactly("Edited");
+    }
+
+    @Test
+    void aDraftIsAnEphemeralMessageThatIsEdited() {
+        plugin.onCommand("write", context -> {
+            Draft draft = context.draft().push("one");
+            telegram.awaitTexts(GROUP, 1);
+            return draft.push(" two");
+        });
+        start(pacedOnTheClock());
+
+        command("/write");
+
+        Waits.until(() -> telegram.calls("editEphemeralMessageText").stream()
+                .anyMatch(call -> "one two".equals(call.param("text"))));
+        assertThat(telegram.textsSentTo(GROUP)).containsExactly("one");
+    }
+
+    @Test
+    void aLateAnswerIsTriedAsAnAdministratorsAndElseNotGiven() {
+        plugin.onCommand("slow", context -> {
+            clock.advance(Duration.ofSeconds(16));
+            return "secret";
+        });
+        Bot bot = start(pacedOnTheClock());
+
+        command("/slow");
+
+        Waits.until(() -> account(bot).inbox().outcomes().get(Outcome.HANDLED) == 1);
+        assertThat(telegram.sent()).isEmpty();
+        assertThat(telegram.calls("sendMessage"))
+                .extracting(call -> call.param("reply_parameters") != null)
+                .containsExactly(true, false);
+    }
+}
