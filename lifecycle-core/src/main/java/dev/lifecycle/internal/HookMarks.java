@@ -1,7 +1,6 @@
 package dev.lifecycle.internal;
 
 import io.micrometer.context.ContextRegistry;
-import java.util.concurrent.Executor;
 
 /**
  * The kinds of hook whose handlers led to the running code. A component does not announce what the handlers of its own
@@ -64,12 +63,6 @@ public enum HookMarks {
         } finally {
             before.enter();
         }
-    }
-
-    /** The executor, made to run its tasks with the marks that this thread has now. */
-    public static Executor carryThrough(Executor executor) {
-        HookMarks marks = current();
-        return marks == NONE ? executor : task -> executor.execute(() -> marks.run(task));
     }
 
     /** Not before someone listens, because a registered accessor adds a little to every background event. */

@@ -2,7 +2,6 @@ package dev.lifecycle.bot.internal.monitor;
 
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -40,12 +39,6 @@ public final class UpdateScope implements ThreadContext.UnitOfWork {
     /** The scope that this thread is in, if any. */
     public static @Nullable UpdateScope current() {
         return ThreadContext.unitOfWork() instanceof UpdateScope scope ? scope : null;
-    }
-
-    /** The executor, made to run its tasks in the scope that this thread is in now. */
-    public static Executor carryThrough(Executor executor) {
-        UpdateScope scope = current();
-        return scope == null ? executor : task -> executor.execute(() -> scope.run(task));
     }
 
     /** Puts this thread into the scope. What begins here is below the running command, or else below the update. */
