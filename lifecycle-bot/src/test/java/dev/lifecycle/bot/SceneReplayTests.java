@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,5 +120,32 @@ class SceneReplayTests extends BotFixture {
         platform.ask("1", "/order");
 
         assertRefused(bot, failed, "step 'wait' of scene 'slow'");
+    }
+
+    @Test
+    void aStepThatKeptKillingTheProcessCountsToo() {
+        var crashes = new AtomicInteger();
+        plugin.onCommand("risk", context -> Move.enter("risk", "crash").reply("Go"))
+                .scene(Scene.named("risk", Void.class).step("crash", (context, none) -> {
+                    storage.crash();
+                    return "crash " + crashes.incrementAndGet();
+                }));
+        Event poison = Event.message("1", "poison");
+        for (int round = 1; round <= 4; round++) {
+            Bot doomed = start(options().drainTimeout(Duration.ofMillis(50)));
+            if (round == 1) {
+                platform.ask("1", "/risk");
+                awaitEmpty(doomed);
+                platform.deliver(List.of(poison));
+            }
+            int expected = round;
+            Waits.until(() -> crashes.get() == expected);
+            doomed.close();
+        }
+        Bot bot = start();
+        awaitOutcome(bot, Outcome.FAILED, 1);
+        platform.ask("1", "/order");
+
+        assertRefused(bot, poison, "step 'crash' of scene 'risk'");
     }
 }

@@ -200,6 +200,13 @@ public final class Delivery extends Job {
     }
 
     @Override
+    protected void givingUp() {
+        if (!(update instanceof UnreadableUpdate)) {
+            inbox.processor.givingUp(this);
+        }
+    }
+
+    @Override
     protected List<FinishEffect> effects(Ending how) {
         List<FinishEffect> changes = sessionShare == null ? List.of() : inbox.sessions.toCommit(this);
         var ifFailed = onFailure;

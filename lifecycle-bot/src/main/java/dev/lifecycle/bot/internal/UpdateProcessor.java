@@ -10,4 +10,7 @@ public interface UpdateProcessor {
 
     /** Starts the work on a worker, and sees to it that the delivery is finished. A throw fails the update. */
     void process(Delivery delivery);
+
+    /** Hears that the update is about to be failed without running, and notes what a replay of it needs. It may block. */
+    void givingUp(Delivery delivery);
 }

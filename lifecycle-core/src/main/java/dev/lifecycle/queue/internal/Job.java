@@ -58,6 +58,9 @@ public abstract class Job implements Window.Entry {
      */
     protected abstract void run();
 
+    /** Called on a worker in place of {@link #run}, just before the job is failed for having met too many crashes. */
+    protected void givingUp() {}
+
     /** Called on the queue's thread when the job has entered memory, before any later job of the queue can start. */
     protected void loaded() {}
 

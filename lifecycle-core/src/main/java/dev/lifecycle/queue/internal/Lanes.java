@@ -134,7 +134,10 @@ final class Lanes {
         if (!starts) {
             withdraw(job);
         } else if (CrashIsolation.isGivenUp(job)) {
-            job.fail(new IllegalStateException("The process died each time that this was handled"));
+            runStep(job, () -> {
+                job.givingUp();
+                job.fail(new IllegalStateException("The process died each time that this was handled"));
+            });
         } else {
             runStep(job, job::run);
         }

@@ -9,6 +9,7 @@ import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdateProcessor;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
+import dev.lifecycle.bot.internal.scenes.SceneSession;
 import dev.lifecycle.bot.internal.scenes.Sessions;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
@@ -36,5 +37,17 @@ record AccountHandlers(
     @Override
     public void process(Delivery delivery) {
         new UpdateRun(this, delivery).begin();
+    }
+
+    @Override
+    public void givingUp(Delivery delivery) {
+        if (!router.scenes().isEmpty()) {
+            // Routing tells the session whether a step would have had the update.
+            router.route(delivery.update(), adapter.usernames(), sessionOf(delivery)::claim);
+        }
+    }
+
+    SceneSession sessionOf(Delivery delivery) {
+        return new SceneSession(router.scenes(), sessions, settings.scopePriority(), delivery, bus.clock());
     }
 }

@@ -47,12 +47,7 @@ final class DefaultUpdateContext implements UpdateContext {
         this.account = account;
         this.delivery = delivery;
         this.replies = replies;
-        this.session = new SceneSession(
-                account.router().scenes(),
-                account.sessions(),
-                account.settings().scopePriority(),
-                delivery,
-                account.bus().clock());
+        this.session = account.sessionOf(delivery);
     }
 
     @Override
