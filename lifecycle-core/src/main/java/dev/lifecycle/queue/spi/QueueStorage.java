@@ -2,6 +2,7 @@ package dev.lifecycle.queue.spi;
 
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.FailedEntry;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ public interface QueueStorage extends AutoCloseable {
      * @return false, having written nothing, if that transaction cannot write to this storage
      */
     boolean stageIn(CallerTransaction transaction, List<? extends StagingChange> changes);
+
+    /** What waits in each queue whose name starts with the prefix, in the order of their names. */
+    List<QueueBacklog> backlogs(String prefix, Instant now);
 
     /** The queue's failed entries, newest first. */
     List<FailedEntry> failed(String queue, int limit);

@@ -1,15 +1,23 @@
 package dev.lifecycle.spring.internal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.lifecycle.queue.spi.CallerTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** The outcome of the transaction in which one event was triggered or one message sent. It can be asked from any thread. */
-public final class Commit implements TransactionSynchronization {
+/**
+ * Spring's transaction on the current thread, as seen by one event or message: its connection, and whether it commits.
+ * The outcome can be asked from any thread.
+ */
+public final class Commit implements TransactionSynchronization, CallerTransaction {
 
     @GuardedBy("this")
     private final List<Runnable> waiting = new ArrayList<>(1);
@@ -27,6 +35,10 @@ public final class Commit implements TransactionSynchronization {
 
     private volatile @Nullable Runnable check;
 
+    // Only the transaction's thread uses these.
+    private @Nullable Connection lent;
+    private boolean cameBeforeCompletion;
+
     /** Null outside a transaction. */
     public static @Nullable Commit ofCurrentTransaction() {
         if (!TransactionSynchronizationManager.isActualTransactionActive()) {
@@ -42,7 +54,18 @@ public final class Commit implements TransactionSynchronization {
         return commit;
     }
 
-    /** Tells at the transaction's end whether it has committed what was done here. */
+    @Override
+    public @Nullable Connection connectionTo(DataSource dataSource) {
+        if (!Transactions.JDBC_AVAILABLE
+                || fate.isDone()
+                || TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+            return null;
+        }
+        lent = BoundConnections.inTransactionOn(dataSource);
+        return lent;
+    }
+
+    @Override
     public CompletableFuture<Boolean> fate() {
         return fate;
     }
@@ -58,6 +81,11 @@ public final class Commit implements TransactionSynchronization {
         if (wanted != null) {
             wanted.run();
         }
+    }
+
+    @Override
+    public void beforeCompletion() {
+        cameBeforeCompletion = true;
     }
 
     /** Runs the action after the commit, and never after a rollback. */
@@ -88,8 +116,9 @@ public final class Commit implements TransactionSynchronization {
     public void afterCompletion(int status) {
         List<Runnable> due;
         boolean kept;
+        boolean succeeded = status == STATUS_COMMITTED && commitLateWrite();
         synchronized (this) {
-            dropped |= status != STATUS_COMMITTED;
+            dropped |= !succeeded;
             committed = !dropped;
             kept = committed;
             due = committed ? List.copyOf(waiting) : List.of();
@@ -97,5 +126,22 @@ public final class Commit implements TransactionSynchronization {
         }
         due.forEach(Runnable::run);
         fate.complete(kept);
+    }
+
+    /**
+     * In an {@code afterCommit} callback Spring still shows the transaction and its connection, but no commit follows. So
+     * what was written from there is committed here.
+     */
+    private boolean commitLateWrite() {
+        Connection connection = lent;
+        try {
+            if (connection != null && !cameBeforeCompletion && !connection.getAutoCommit()) {
+                connection.commit();
+            }
+            return true;
+        } catch (SQLException failure) {
+            LoggerFactory.getLogger(Commit.class).error("Could not store what was written after a commit", failure);
+            return false;
+        }
     }
 }

@@ -3,9 +3,11 @@ package dev.lifecycle.queue.internal.store;
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,11 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
         return database.join(
                 transaction::connectionTo,
                 (connection, schema) -> StagedRows.write(connection, schema + "." + StagedRows.TABLE, changes));
+    }
+
+    @Override
+    public List<QueueBacklog> backlogs(String prefix, Instant now) {
+        return BacklogQueries.all(database, prefix, now);
     }
 
     @Override

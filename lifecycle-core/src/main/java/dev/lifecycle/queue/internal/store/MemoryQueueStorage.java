@@ -2,13 +2,16 @@ package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Durable queues on the heap, which end with the process. */
@@ -45,6 +48,33 @@ public final class MemoryQueueStorage implements QueueStorage {
     @Override
     public boolean stageIn(CallerTransaction transaction, List<? extends StagingChange> changes) {
         return false;
+    }
+
+    @Override
+    public List<QueueBacklog> backlogs(String prefix, Instant now) {
+        return Stream.concat(queues.keySet().stream(), staging.queues().stream())
+                .filter(name -> name.startsWith(prefix))
+                .distinct()
+                .sorted()
+                .map(name -> backlogOf(name, now.toEpochMilli()))
+                .toList();
+    }
+
+    private QueueBacklog backlogOf(String queue, long now) {
+        MemoryQueueStore.Content content = contentOf(queue);
+        long due = content.entries.size();
+        long later = 0;
+        Map.Entry<Long, StoredEntry> first = content.entries.firstEntry();
+        long oldest = first == null ? now : first.getValue().receivedAtMillis();
+        for (long dueAt : staging.dueTimes(queue)) {
+            if (dueAt > now) {
+                later++;
+            } else {
+                due++;
+                oldest = dueAt == 0 ? oldest : Math.min(oldest, dueAt);
+            }
+        }
+        return QueueBacklog.of(queue, due, later, now - oldest, content.failures.size());
     }
 
     @Override

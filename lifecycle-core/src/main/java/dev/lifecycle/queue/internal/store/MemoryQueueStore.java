@@ -18,8 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
@@ -34,7 +34,10 @@ final class MemoryQueueStore implements QueueStore {
     /** What passes from one holder of the lock to the next. */
     static final class Content {
         private final AtomicBoolean locked = new AtomicBoolean();
-        private final NavigableMap<Long, StoredEntry> entries = new TreeMap<>();
+
+        /** Read without the lock too. */
+        final NavigableMap<Long, StoredEntry> entries = new ConcurrentSkipListMap<>();
+
         private final Map<String, TreeSet<Long>> lanes = new HashMap<>();
         private final Map<String, Long> seenAt = new LinkedHashMap<>();
 

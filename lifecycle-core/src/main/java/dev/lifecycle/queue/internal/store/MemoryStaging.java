@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 
 /** The staged entries of all queues of one storage on the heap. Thread-safe. */
 final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChange> {
@@ -73,6 +74,20 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
             due.add(next);
         }
         return due;
+    }
+
+    synchronized List<String> queues() {
+        return byQueueAndPriority.keySet().stream()
+                .map(key -> (String) key.get(0))
+                .toList();
+    }
+
+    synchronized long[] dueTimes(String queue) {
+        LongStream.Builder times = LongStream.builder();
+        for (Priority priority : Priority.values()) {
+            entries(queue, priority).forEach(staged -> times.add(staged.put().dueAtMillis()));
+        }
+        return times.build().toArray();
     }
 
     synchronized long firstDue(String queue, Priority priority) {
