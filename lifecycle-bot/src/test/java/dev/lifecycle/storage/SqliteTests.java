@@ -3,6 +3,7 @@ package dev.lifecycle.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.StorageException;
@@ -144,5 +145,38 @@ class SqliteTests {
         assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
                 .contains("SetupException: The SQLite driver cannot load", unusable.toString(), "-Dorg.sqlite.tmpdir");
         assertThat(process.waitFor()).isNotZero();
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void theFileMayBeASymbolicLink(@TempDir Path volume) throws IOException {
+        Path target = Files.createFile(volume.resolve("bot.db"));
+        Files.createSymbolicLink(temporary.resolve("lifecycle.db"), target);
+
+        lockAndClose(temporary);
+
+        assertThat(target).isNotEmptyFile();
+    }
+
+    @Test
+    void aNewerSchemaIsRefusedUntouched() throws IOException {
+        Path file = temporary.resolve("lifecycle.db");
+        Jdbc.execute("jdbc:sqlite:" + file, "CREATE TABLE lifecycle_schema AS SELECT 99 AS version");
+        byte[] before = Files.readAllBytes(file);
+
+        assertThatThrownBy(() -> lockAndClose(temporary))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("version 99");
+        assertThat(file).hasBinaryContent(before);
+    }
+
+    @Test
+    void anUnusableDirectoryOrFileIsNamedWithTheFix() throws IOException {
+        Path file = Files.writeString(
+                temporary.resolve("lifecycle.db"), "This is some other program's file, and long enough.");
+
+        assertThatThrownBy(() -> lockAndClose(file.resolve("below")))
+                .hasMessageContainingAll("cannot write", "lifecycle.storage.directory");
+        assertThatThrownBy(() -> lockAndClose(temporary)).hasMessageContaining("is not an SQLite database");
     }
 }

@@ -1,7 +1,5 @@
 package dev.lifecycle.database.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lifecycle.SetupException;
 import dev.lifecycle.database.DatabaseOptions;
 import java.io.IOException;
@@ -37,7 +35,7 @@ public final class SqliteDatabase implements Database {
     private final UseCount uses;
 
     // These are used only by the thread whose turn it is on the writer.
-    private List<SqliteFiles.Identity> openFiles = List.of();
+    private final OpenFiles openFiles = new OpenFiles();
     private boolean migrated;
     private boolean everOpened;
 
@@ -149,7 +147,9 @@ public final class SqliteDatabase implements Database {
             connection.execute("PRAGMA journal_size_limit = 16777216");
             // A new file gets its log with the next query.
             connection.execute(FIND_VERSION_TABLE);
-            openFiles = List.of(file, SqliteFiles.Identity.of(files.writeAheadLog()));
+            openFiles.clear();
+            openFiles.add(file);
+            openFiles.add(SqliteFiles.Identity.of(files.writeAheadLog()));
             migrated = false;
             everOpened = true;
             return connection;
@@ -183,24 +183,23 @@ public final class SqliteDatabase implements Database {
         return writer.call(connection -> {
             migrate(connection);
             T result = work.on(connection);
-            requireInPlace(connection, openFiles);
+            requireInPlace(connection);
             return result;
         });
     }
 
     /** SQLite goes on committing to a file that was deleted or replaced, where the next start would find nothing. */
-    private boolean requireInPlace(SqlConnection connection, List<SqliteFiles.Identity> opened) throws SQLException {
-        for (SqliteFiles.Identity file : opened) {
-            if (!file.isInPlace()) {
-                log.error(
-                        "{} was deleted or replaced while in use. The storage goes on with what its directory now holds.",
-                        file.path());
-                // Saves a deleted log's content, and keeps a remaining log from being applied to another database file.
-                emptyLog(connection);
-                throw new SQLException(file.path() + " was deleted or replaced while in use");
-            }
+    private boolean requireInPlace(SqlConnection connection) throws SQLException {
+        Path displaced = openFiles.findDisplaced();
+        if (displaced == null) {
+            return true;
         }
-        return true;
+        log.error(
+                "{} was deleted or replaced while in use. The storage goes on with what its directory now holds.",
+                displaced);
+        // Saves a deleted log's content, and keeps a remaining log from being applied to another database file.
+        emptyLog(connection);
+        throw new SQLException(displaced + " was deleted or replaced while in use");
     }
 
     private static boolean emptyLog(SqlConnection connection) throws SQLException {
@@ -224,16 +223,14 @@ public final class SqliteDatabase implements Database {
         /** A process that stands by does not migrate, since the holder may be of a release that refuses the result. */
         @Override
         boolean acquire() {
-            return acquireWith(
-                    connection -> requireInPlace(connection, openFiles) && tryLockFile() && migrate(connection));
+            return acquireWith(connection -> requireInPlace(connection) && tryLockFile() && migrate(connection));
         }
 
         @Override
         public <T> T write(SqlWork<T> work) {
             return read(connection -> {
                 T result = connection.transaction(work);
-                requireInPlace(connection, openFiles);
-                requireInPlace(connection, List.of(requireNonNull(file).identity()));
+                requireInPlace(connection);
                 return result;
             });
         }
@@ -243,22 +240,26 @@ public final class SqliteDatabase implements Database {
             LockFile locked = file;
             file = null;
             if (locked != null) {
+                openFiles.remove(locked.identity());
                 locked.unlock();
             }
         }
 
         private boolean tryLockFile() {
             LockFile locked = file;
-            if (locked != null && locked.identity().isInPlace()) {
-                return true;
+            if (locked == null || !locked.identity().isInPlace()) {
+                release();
+                try {
+                    locked = LockFile.tryLock(files, name);
+                } catch (IOException failure) {
+                    throw files.unwritable(failure);
+                }
+                file = locked;
             }
-            release();
-            try {
-                file = LockFile.tryLock(files, name);
-            } catch (IOException failure) {
-                throw files.unwritable(failure);
+            if (locked != null) {
+                openFiles.add(locked.identity());
             }
-            return file != null;
+            return locked != null;
         }
     }
 }

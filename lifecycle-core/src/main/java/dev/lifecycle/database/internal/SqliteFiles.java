@@ -18,7 +18,7 @@ final class SqliteFiles {
 
     private final Path directory;
 
-    /** A file as it was when it was opened. The operating system lets others delete or replace an open file. */
+    /** A file as it was when it was opened. */
     record Identity(Path path, @Nullable Object key) {
 
         static Identity of(Path path) throws IOException {
@@ -44,8 +44,9 @@ final class SqliteFiles {
         return directory.resolve("lifecycle.db");
     }
 
-    Path writeAheadLog() {
-        return directory.resolve("lifecycle.db-wal");
+    /** SQLite follows a symbolic link, and keeps the log beside its target. */
+    Path writeAheadLog() throws IOException {
+        return Path.of(database().toRealPath() + "-wal");
     }
 
     /** Every release must derive the same file from a name. Names that differ only in punctuation share one. */
