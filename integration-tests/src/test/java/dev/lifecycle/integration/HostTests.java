@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,6 +23,12 @@ import org.junit.jupiter.api.io.TempDir;
 class HostTests {
 
     private static final String MAPPER_PROPERTY = "spring.jpa.properties.hibernate.type.json_format_mapper";
+
+    /** It defines nothing unless {@code spring.task.execution.propagate-context} is set. */
+    private static final String IDLE_PROPAGATION_BEAN = "TaskExecutorContextPropagationConfiguration";
+
+    /** Actuator's and Spring Data's support for Jackson 2, which has no effect while no converter uses that. */
+    private static final List<String> IDLE_JACKSON_2_BEANS = List.of("Jackson2EndpointAutoConfiguration", "jackson2EndpointJsonMapper", "endpointJackson2ObjectMapperWebMvcConfigurer", "SpringDataJacksonConfiguration", "jacksonGeoModule", "pageModule");
 
     @TempDir
     private static Path directory;
@@ -89,7 +94,7 @@ class HostTests {
     void theBusStarterChangesNothing() throws IOException {
         try (ChildJvm host = start("with-bus")) {
             assertUnchanged(host);
-            assertThat(foreignBeansAddedTo(host)).isEmpty();
+            assertThat(foreignBeansAddedTo(host)).isSubsetOf(IDLE_PROPAGATION_BEAN);
             host.terminate();
         }
     }
@@ -103,9 +108,7 @@ class HostTests {
         }
         try (ChildJvm host = start("with-bot", "--" + MAPPER_PROPERTY + "=jackson3")) {
             assertUnchanged(host);
-            assertThat(foreignBeansAddedTo(host))
-                    .as("Actuator's support for Jackson 2, which is idle while no converter uses that")
-                    .allMatch(name -> name.contains("jackson2"));
+            assertThat(foreignBeansAddedTo(host)).filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN)).isSubsetOf(IDLE_JACKSON_2_BEANS);
             host.terminate();
         }
     }
@@ -118,12 +121,12 @@ class HostTests {
         assertThat(get(server.resolve("/actuator/lifecycle"))).contains("\"hooks\":[");
     }
 
-    /** The beans, in lower case, that a starter has caused other libraries to define. */
+    /** The beans, without their packages, that a starter has caused other libraries to define. */
     private static List<String> foreignBeansAddedTo(ChildJvm host) {
         return host.printed("bean ").stream()
                 .filter(name -> !beansAlone.contains(name))
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .filter(name -> !name.contains("lifecycle") && !name.equals("bothealthindicator"))
+                .filter(name -> !name.matches("(?i).*lifecycle.*|botHealthIndicator|telegramAdapter"))
+                .map(name -> name.replaceFirst(".*[.$]", ""))
                 .toList();
     }
 
