@@ -80,7 +80,8 @@ public interface Adapter {
      * show at once, or only in the platform's answer. Once the first part of a long message has gone, the rest waits
      * as long as it must. By default nothing is ever deferred.
      *
-     * @return fails with a {@link SendDeferredException} in place of such a wait
+     * @return fails with a {@link SendDeferredException} in place of such a wait. Pass the message to {@link #send} then, as
+     *     only that limits how often a message is repeated that may have been posted.
      */
     default CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
         return send(message);

@@ -16,7 +16,7 @@ public record BlockingCalls(BotApiClient client) {
 
     private static final Duration SETUP_TIMEOUT = Duration.ofSeconds(10);
 
-    static ObjectNode wanting(Set<String> updateTypes) {
+    static ObjectNode withAllowedUpdates(Set<String> updateTypes) {
         ObjectNode parameters = TelegramJson.parameters();
         new TreeSet<>(updateTypes).forEach(parameters.putArray("allowed_updates")::add);
         return parameters;

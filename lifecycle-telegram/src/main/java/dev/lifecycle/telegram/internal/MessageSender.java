@@ -103,7 +103,8 @@ public record MessageSender(BotApiClient client) {
     /** Sends the message unless its first part would wait longer than the patience. */
     public CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
         List<Part> parts = partsOf(message, replacedBy(message));
-        CompletableFuture<SentMessage> first = parts.get(0).send(prioritized(CallPolicy.within(patience), message));
+        CompletableFuture<SentMessage> first =
+                parts.get(0).send(prioritized(CallPolicy.unlessDelayedBeyond(patience), message));
         return Futures.then(first, (sent, failure) -> {
             if (failure instanceof TelegramException.RateLimited
                     || failure instanceof TelegramException.Unreachable

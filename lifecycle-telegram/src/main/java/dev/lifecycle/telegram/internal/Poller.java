@@ -173,7 +173,7 @@ public final class Poller implements UpdateSource {
 
     private byte[] getUpdates(int limit, Duration wait, Duration timeout) throws InterruptedException {
         long asked = offset;
-        ObjectNode parameters = BlockingCalls.wanting(updateTypes)
+        ObjectNode parameters = BlockingCalls.withAllowedUpdates(updateTypes)
                 .put("offset", asked)
                 .put("limit", limit)
                 .put("timeout", wait.toSeconds());

@@ -25,7 +25,7 @@ public final class TelegramPreview implements Preview {
     private static final Duration EDIT_INTERVAL = Duration.ofSeconds(3);
 
     /** The real message waits behind a preview's call, so that call is skipped rather than delayed. */
-    private static final CallPolicy NOW_OR_NEVER = CallPolicy.within(Duration.ZERO);
+    private static final CallPolicy NOW_OR_NEVER = CallPolicy.unlessDelayedBeyond(Duration.ZERO);
 
     /** For the same reason, a draft that gets no answer is cancelled. */
     private static final Executor DRAFT_TIMEOUT = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS, Runnable::run);

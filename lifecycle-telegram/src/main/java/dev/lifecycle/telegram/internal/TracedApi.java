@@ -11,13 +11,13 @@ import java.util.function.Supplier;
 import org.telegram.telegrambots.meta.api.methods.botapimethods.PartialBotApiMethod;
 
 /**
- * The client as applications get it: nobody, a container included, can close it before the bot does.
+ * The client as applications get it. It traces each call, and has no {@code close} that a container could call too early.
  *
  * @param spans begins the span of a call, given its method
  */
 public record TracedApi(Supplier<TelegramApi> client, Function<String, Span> spans) implements TelegramApi {
 
-    /** A view whose calls are below that update on any thread, for as long as it lasts. */
+    /** The same API, with each call's span a child of that update's, whichever thread makes the call. */
     public TracedApi within(UpdateScope update) {
         return new TracedApi(client, method -> {
             try (Span.Scope ignored = update.isTraced() ? update.enter() : Span.Scope.NONE) {

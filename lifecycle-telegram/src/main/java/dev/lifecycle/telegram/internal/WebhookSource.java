@@ -75,7 +75,7 @@ public final class WebhookSource implements UpdateSource {
         try {
             calls.result(
                     "setWebhook",
-                    BlockingCalls.wanting(updateTypes)
+                    BlockingCalls.withAllowedUpdates(updateTypes)
                             .put("url", url)
                             .put("secret_token", secret)
                             .put("max_connections", maxConnections));

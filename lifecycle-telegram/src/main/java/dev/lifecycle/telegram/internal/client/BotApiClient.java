@@ -252,7 +252,7 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
             Thread.currentThread().interrupt();
             throw new TelegramException.Aborted(method, 0, "the calling thread was interrupted");
         } catch (ExecutionException e) {
-            // Made on the I/O thread, it would not show who called.
+            // The exception was made on the I/O thread, so its stack trace would not show the caller.
             throw (RuntimeException) Failures.unwrap(e).fillInStackTrace();
         }
     }

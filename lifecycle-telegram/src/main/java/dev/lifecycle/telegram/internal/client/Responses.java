@@ -55,7 +55,7 @@ public final class Responses {
             String description = token.scrub(answer.path("description").asText());
             return refusal(method, answer.path("error_code").asInt(status), description, answer.path("parameters"));
         }
-        // Every other page of a front end may pass, but a body that is too large stays so.
+        // A front end's error page is a passing failure, except for 413: the request will be too large again.
         return status == 413
                 ? new TelegramException.BadRequest(method, status, "the request is too large")
                 : new TelegramException.Unreachable(method, status, "the answer is not the Bot API's JSON");

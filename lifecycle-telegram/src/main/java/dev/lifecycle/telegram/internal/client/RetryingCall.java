@@ -266,7 +266,7 @@ final class RetryingCall implements HttpAttempt.Outcome {
     }
 
     private void giveUp(TelegramException failure) {
-        if (announced && attempts > 0) {
+        if (announced && (attempts > 0 || !policy.mayBeSkipped())) {
             context.hooks.failed(
                     request.endpoint(), started, failure, attempts, () -> result.completeExceptionally(failure));
         } else {

@@ -81,7 +81,8 @@ final class Transport {
                 .httpClientBuilder()
                 .with(settings)
                 .with(new PoolOptions().setHttp1MaxSize(POOL_SIZE))
-                // The request in flight reports it. Without a handler Vert.x logs it, and it may quote the token.
+                // The request in flight reports a connection's failure. Vert.x would else log it, perhaps with the
+                // token.
                 .withConnectHandler(connection -> connection.exceptionHandler(failure -> {}))
                 .build();
     }
