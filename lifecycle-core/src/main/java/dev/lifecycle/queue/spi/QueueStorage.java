@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Where durable queues are kept. Nothing is touched before the first call. Thread-safe.
  *
  * <p>No call here needs a queue's lock. Each can throw {@link StorageException} for an outage, and {@link
- * WriteRejectedException} for a value that the database refuses.
+ * dev.lifecycle.database.WriteRejectedException} for a value that the database refuses.
  */
 public interface QueueStorage extends AutoCloseable {
 
