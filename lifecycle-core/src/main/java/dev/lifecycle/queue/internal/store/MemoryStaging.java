@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 
@@ -25,7 +26,7 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
             .thenComparingLong(Staged::serial);
 
     @GuardedBy("this")
-    private final Map<List<Object>, TreeSet<Staged>> byQueueAndPriority = new HashMap<>();
+    private final Map<List<Object>, NavigableSet<Staged>> byQueueAndPriority = new HashMap<>();
 
     @GuardedBy("this")
     private final Map<List<String>, Staged> byQueueAndName = new HashMap<>();
@@ -91,7 +92,7 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
     }
 
     synchronized long firstDue(String queue, Priority priority) {
-        TreeSet<Staged> entries = entries(queue, priority);
+        NavigableSet<Staged> entries = entries(queue, priority);
         return entries.isEmpty() ? Long.MAX_VALUE : entries.first().put().dueAtMillis();
     }
 
@@ -104,7 +105,7 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
     }
 
     @GuardedBy("this")
-    private TreeSet<Staged> entries(String queue, Priority priority) {
+    private NavigableSet<Staged> entries(String queue, Priority priority) {
         return byQueueAndPriority.computeIfAbsent(List.of(queue, priority), unused -> new TreeSet<>(IN_ORDER));
     }
 }
