@@ -28,7 +28,13 @@ class HostTests {
     private static final String IDLE_PROPAGATION_BEAN = "TaskExecutorContextPropagationConfiguration";
 
     /** Actuator's and Spring Data's support for Jackson 2, which has no effect while no converter uses that. */
-    private static final List<String> IDLE_JACKSON_2_BEANS = List.of("Jackson2EndpointAutoConfiguration", "jackson2EndpointJsonMapper", "endpointJackson2ObjectMapperWebMvcConfigurer", "SpringDataJacksonConfiguration", "jacksonGeoModule", "pageModule");
+    private static final List<String> IDLE_JACKSON_2_BEANS = List.of(
+            "Jackson2EndpointAutoConfiguration",
+            "jackson2EndpointJsonMapper",
+            "endpointJackson2ObjectMapperWebMvcConfigurer",
+            "SpringDataJacksonConfiguration",
+            "jacksonGeoModule",
+            "pageModule");
 
     @TempDir
     private static Path directory;
@@ -108,7 +114,9 @@ class HostTests {
         }
         try (ChildJvm host = start("with-bot", "--" + MAPPER_PROPERTY + "=jackson3")) {
             assertUnchanged(host);
-            assertThat(foreignBeansAddedTo(host)).filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN)).isSubsetOf(IDLE_JACKSON_2_BEANS);
+            assertThat(foreignBeansAddedTo(host))
+                    .filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN))
+                    .isSubsetOf(IDLE_JACKSON_2_BEANS);
             host.terminate();
         }
     }

@@ -47,6 +47,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
 import org.telegram.telegrambots.meta.api.methods.updates.Close;
 import org.telegram.telegrambots.meta.api.methods.updates.DeleteWebhook;
 
@@ -271,6 +272,13 @@ public final class TelegramAdapter implements Adapter {
     @Override
     public boolean isOutage(Throwable failure) {
         return failure instanceof TelegramException.Unreachable || failure instanceof TelegramException.Unauthorized;
+    }
+
+    @Override
+    public boolean isCallResult(Object value) {
+        return value instanceof List<?> list
+                ? list.stream().allMatch(BotApiObject.class::isInstance)
+                : value instanceof BotApiObject;
     }
 
     @Override

@@ -144,6 +144,14 @@ public interface Adapter {
         return CompletableFuture.completedFuture(null);
     }
 
+    /**
+     * Whether the value is what a call of the platform's own client gives. A handler may end with one, as it has done its work
+     * then. Any other result that is no reply fails the update, since it would vanish.
+     */
+    default boolean isCallResult(Object value) {
+        return false;
+    }
+
     /** Says how many processes send as this account, so that each can keep to its part of the platform's limits. */
     default void shareLimits(int processes) {}
 

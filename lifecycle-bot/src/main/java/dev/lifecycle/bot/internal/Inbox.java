@@ -60,7 +60,7 @@ public final class Inbox implements UpdatePipeline {
                 "inbox",
                 store,
                 parts.storage().isDurable(),
-                parts.guard(),
+                parts.breaker(),
                 threads,
                 limits,
                 new Deliveries()));

@@ -16,7 +16,7 @@ import java.time.Duration;
 public record InboxParts(
         Adapter adapter,
         Storage storage,
-        CircuitBreaker guard,
+        CircuitBreaker breaker,
         UpdateProcessor processor,
         QueueThreads workers,
         QueueLimits limits,

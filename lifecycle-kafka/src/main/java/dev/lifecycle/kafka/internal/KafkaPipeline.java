@@ -202,6 +202,6 @@ final class KafkaPipeline implements UpdatePipeline {
 
     private <T> CompletableFuture<T> read(Supplier<T> query) {
         return CompletableFuture.supplyAsync(
-                () -> parts.guard().call(query), parts.workers().callbacks());
+                () -> parts.breaker().call(query), parts.workers().callbacks());
     }
 }

@@ -5,6 +5,7 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.telegram.internal.UpdateTypes;
+import java.io.Serializable;
 import java.util.Set;
 import java.util.TreeSet;
 import org.springframework.util.ClassUtils;
@@ -41,6 +42,11 @@ final class PlatformTypes {
                             .formatted(form.getSimpleName(), String.join(" or ", new TreeSet<>(updateTypes))),
                     "Take the Update or the object directly in it, such as Message or CallbackQuery, and read the rest from that.");
         }
+    }
+
+    /** Whether a call of {@code TelegramApi} gives the type. */
+    static boolean isCallResult(Class<?> type) {
+        return type.getName().startsWith(OBJECTS) || type == Serializable.class;
     }
 
     static boolean isPayment(Class<?> type) {

@@ -50,7 +50,7 @@ record ReturnType(Form form, Class<?> value) {
         ReturnType result = of(declared);
         boolean usable = result.form == Form.STREAM
                 ? HandlerResults.isChunk(result.value)
-                : HandlerResults.isResult(result.value);
+                : HandlerResults.isResult(result.value) || result.reportsCall();
         if (!usable && !result.isVoidOrUndeclared()) {
             throw method.refuse(
                     "It returns " + nameOf(declared) + ", which is no reply.",
@@ -77,6 +77,11 @@ record ReturnType(Form form, Class<?> value) {
                     "It returns " + nameOf(declared) + ", but a runner has no chat, and nothing uses its result.",
                     "Return nothing, a CompletionStage<Void> or a Mono<Void>, and send through a Messenger.");
         }
+    }
+
+    /** Whether it is the future of a call that the handler has made itself, and that the update waits for. */
+    private boolean reportsCall() {
+        return form == Form.FUTURE && (value == Boolean.class || PlatformTypes.isCallResult(value));
     }
 
     private boolean isVoidOrUndeclared() {

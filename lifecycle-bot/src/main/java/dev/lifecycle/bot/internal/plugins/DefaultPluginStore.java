@@ -15,18 +15,18 @@ public final class DefaultPluginStore implements PluginStore {
     private static final int LONGEST_KEY = 512;
 
     private final PluginValues values;
-    private final CircuitBreaker guard;
+    private final CircuitBreaker breaker;
     private final String space;
 
-    public DefaultPluginStore(PluginValues values, CircuitBreaker guard, String plugin) {
+    public DefaultPluginStore(PluginValues values, CircuitBreaker breaker, String plugin) {
         this.values = values;
-        this.guard = guard;
+        this.breaker = breaker;
         this.space = plugin;
     }
 
     @Override
     public Optional<String> get(String key) {
-        return guard.call(() -> Optional.ofNullable(values.store().get(space, key)));
+        return breaker.call(() -> Optional.ofNullable(values.store().get(space, key)));
     }
 
     @Override
@@ -45,11 +45,11 @@ public final class DefaultPluginStore implements PluginStore {
 
     @Override
     public Map<String, String> list(String prefix) {
-        return guard.call(() -> values.store().list(space, prefix));
+        return breaker.call(() -> values.store().list(space, prefix));
     }
 
     private void set(String key, @Nullable String value) {
-        guard.call(() -> {
+        breaker.call(() -> {
             values.store().set(space, key, value);
             return true;
         });

@@ -200,7 +200,7 @@ final class HandlerChain {
     }
 
     private void actOn(@Nullable Object result, HandlerMatch target) {
-        HandlerResults.check(result, target.registered().label());
+        HandlerResults.check(result, target.registered().label(), account.adapter());
         boolean byStep = target.trigger().kind() == Trigger.Kind.STEP;
         if (result instanceof Move move) {
             context.session.apply(move, byStep);

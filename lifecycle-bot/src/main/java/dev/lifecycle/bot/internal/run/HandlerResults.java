@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.run;
 
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.message.Reply;
@@ -36,8 +37,11 @@ public final class HandlerResults {
     }
 
     /** Throws for a value that would vanish. A lambda that ends with a call such as {@code Set.add} may give a boolean. */
-    static void check(@Nullable Object result, String handler) {
-        if (result != null && !(result instanceof Boolean) && !isResult(result.getClass())) {
+    static void check(@Nullable Object result, String handler, Adapter adapter) {
+        if (result != null
+                && !(result instanceof Boolean)
+                && !isResult(result.getClass())
+                && !adapter.isCallResult(result)) {
             throw new IllegalStateException(
                     "The result of %s is a %s, which cannot be sent. Return text, a Reply, a Move or null."
                             .formatted(handler, result.getClass().getName()));

@@ -40,7 +40,7 @@ public final class HandlerRuntime {
     private final QueueThreads workers;
     private final BotMonitor monitor;
     private final Storage storage;
-    private final CircuitBreaker guard;
+    private final CircuitBreaker breaker;
     private final Localizer localizer = new Localizer();
     private final PluginManager host;
     private volatile @Nullable Router router;
@@ -56,13 +56,13 @@ public final class HandlerRuntime {
             QueueThreads workers,
             BotMonitor monitor,
             Storage storage,
-            CircuitBreaker guard,
+            CircuitBreaker breaker,
             Consumer<String> loadedAgain) {
         this.bus = bus;
         this.workers = workers;
         this.monitor = monitor;
         this.storage = storage;
-        this.guard = guard;
+        this.breaker = breaker;
         this.host = new PluginManager(bus, workers.callbacks(), loadedAgain);
     }
 
@@ -92,7 +92,7 @@ public final class HandlerRuntime {
     public UpdateProcessor processorFor(Adapter adapter, Outbox outbox) {
         HandlerSettings chosen = requireNonNull(settings);
         String account = Inbox.accountOf(adapter);
-        var sessions = new Sessions(account, storage.values(account), guard, chosen.sessionStore());
+        var sessions = new Sessions(account, storage.values(account), breaker, chosen.sessionStore());
         return new AccountHandlers(
                 adapter, outbox, sessions, requireNonNull(router), chosen, localizer, host, bus, workers, monitor);
     }
@@ -113,7 +113,7 @@ public final class HandlerRuntime {
     public Roster loadPlugins(List<String> accounts, Messenger messenger) {
         var values = new PluginValues(storage, accounts);
         return host.start(name -> new DefaultPluginContext(
-                name, bus.owner(name), new DefaultPluginStore(values, guard, name), messenger, localizer, host));
+                name, bus.owner(name), new DefaultPluginStore(values, breaker, name), messenger, localizer, host));
     }
 
     /** Unloads all plugins for good, and gives the names of those that were loaded. */

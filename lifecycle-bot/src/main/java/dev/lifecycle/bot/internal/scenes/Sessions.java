@@ -17,13 +17,13 @@ public final class Sessions {
 
     private final String account;
     private final ValueStore values;
-    private final CircuitBreaker guard;
+    private final CircuitBreaker breaker;
     private final @Nullable SessionStore custom;
 
-    public Sessions(String account, ValueStore values, CircuitBreaker guard, @Nullable SessionStore custom) {
+    public Sessions(String account, ValueStore values, CircuitBreaker breaker, @Nullable SessionStore custom) {
         this.account = account;
         this.values = values;
-        this.guard = guard;
+        this.breaker = breaker;
         this.custom = custom;
     }
 
@@ -41,7 +41,7 @@ public final class Sessions {
             }
         }
         if (!stored.isEmpty()) {
-            found.putAll(guard.call(() -> values.sessions(stored)));
+            found.putAll(breaker.call(() -> values.sessions(stored)));
         }
         return found;
     }
@@ -59,6 +59,6 @@ public final class Sessions {
     /** Reads what is kept in the bot's storage even where the application has a store of its own. */
     @Nullable
     Session findInBotStorage(String key) {
-        return guard.call(() -> values.sessions(List.of(key))).get(key);
+        return breaker.call(() -> values.sessions(List.of(key))).get(key);
     }
 }
