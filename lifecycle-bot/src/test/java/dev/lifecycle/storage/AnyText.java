@@ -72,7 +72,7 @@ final class AnyText {
                 .isEqualTo(stored);
 
         var session = new Session(text, text, text, Instant.EPOCH);
-        var failure = new FailedEntry(text, Instant.EPOCH, text, text);
+        var failure = new FailedEntry(text, Instant.EPOCH, text, text, text, text);
         QueueChanges finish = Changes.finish(stored.get(0), new SessionChange(text, session));
         finish.failed().put(stored.get(0).position(), failure);
         inbox.write(finish);

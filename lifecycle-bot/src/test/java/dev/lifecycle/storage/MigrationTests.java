@@ -223,6 +223,8 @@ class MigrationTests {
             try (Storage running = Storages.sqlite(directory);
                     QueueStore holder = running.inbox("test:1")) {
                 holder.tryLock();
+                Jdbc.execute(url, "ALTER TABLE lifecycle_failed DROP COLUMN handler");
+                Jdbc.execute(url, "ALTER TABLE lifecycle_failed DROP COLUMN seq");
                 Jdbc.execute(url, "DELETE FROM lifecycle_schema WHERE version = 2");
 
                 assertThat(next.tryLock()).isFalse();

@@ -117,7 +117,10 @@ class StorageContractTests {
         private void finish(List<StoredEntry> rows, boolean failed) {
             Map<Long, FailedEntry> failures = new HashMap<>();
             for (StoredEntry row : failed ? rows : List.<StoredEntry>of()) {
-                failures.put(row.position(), new FailedEntry(row.id(), NOW.plusMillis(failures.size()), "Type", "why"));
+                failures.put(
+                        row.position(),
+                        new FailedEntry(
+                                row.id(), NOW.plusMillis(failures.size()), "Type", "why", row.lane(), "handler"));
             }
             inbox.write(new QueueChanges(
                     List.of(),
@@ -213,7 +216,7 @@ class StorageContractTests {
             List<StoredEntry> failed = add(inbox, "a1", "a2").subList(0, 1);
             finish(failed, true);
             finish(failed, true);
-            assertThat(inbox.failed(10)).containsExactly(new FailedEntry("a1", NOW, "Type", "why"));
+            assertThat(inbox.failed(10)).containsExactly(new FailedEntry("a1", NOW, "Type", "why", "a", "handler"));
 
             assertThat(List.of(inbox.replay("a1", NOW.plusSeconds(5)), inbox.replay("a1", NOW.plusSeconds(5))))
                     .containsExactly(true, false);

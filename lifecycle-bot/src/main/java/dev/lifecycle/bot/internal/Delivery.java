@@ -186,6 +186,11 @@ public final class Delivery extends Job {
     }
 
     @Override
+    protected @Nullable String handlerName() {
+        return handler;
+    }
+
+    @Override
     protected void loaded() {
         inbox.immediates.loaded(this);
     }

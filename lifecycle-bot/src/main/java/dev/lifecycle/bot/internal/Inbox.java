@@ -76,6 +76,24 @@ public final class Inbox implements UpdatePipeline {
         return adapter.platform() + ":" + adapter.accountId();
     }
 
+    /** The entries with their chat or sender as the key, also where an urgent update had a lane of its own. */
+    public static List<FailedEntry> keyedByChat(List<FailedEntry> entries) {
+        return entries.stream().map(Inbox::keyedByChat).toList();
+    }
+
+    private static FailedEntry keyedByChat(FailedEntry entry) {
+        String lane = entry.key();
+        return lane == null || !lane.startsWith(URGENT)
+                ? entry
+                : new FailedEntry(
+                        entry.id(),
+                        entry.failedAt(),
+                        entry.errorType(),
+                        entry.errorMessage(),
+                        lane.substring(URGENT.length()),
+                        entry.handler());
+    }
+
     /** What the update keeps its order in: its chat, else its sender, else nothing. */
     public static @Nullable String orderedBy(IncomingUpdate update) {
         Chat chat = update.chat();

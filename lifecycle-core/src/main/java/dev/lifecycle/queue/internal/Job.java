@@ -64,6 +64,11 @@ public abstract class Job implements Window.Entry {
     /** Called on the queue's thread when the job has entered memory, before any later job of the queue can start. */
     protected void loaded() {}
 
+    /** The handler that has run for it, which is stored if the job fails. Called on the queue's thread. */
+    protected @Nullable String handlerName() {
+        return null;
+    }
+
     /** What commits together with the finish. Called on the queue's thread, again for each attempt to commit. */
     protected List<FinishEffect> effects(Ending how) {
         return List.of();

@@ -126,7 +126,7 @@ final class QueueCommitter<T> {
             return;
         }
         log.error("The storage rejected the result of {}; it is kept among the failed ones", job, rejection);
-        requireWritten(failWithoutEffects(job.rows(), rejection));
+        requireWritten(failWithoutEffects(job.rows(), job.handlerName(), rejection));
         forget(job, Ending.FAILED);
     }
 
@@ -143,17 +143,18 @@ final class QueueCommitter<T> {
         if (append.apply(row.payload()) != null) {
             requireWritten(append.apply(new byte[0]));
         }
-        requireWritten(failWithoutEffects(stored, rejection));
+        requireWritten(failWithoutEffects(stored, null, rejection));
         jobs.dropped(Ending.FAILED, stored.size());
     }
 
-    private @Nullable RuntimeException failWithoutEffects(List<StoredEntry> rows, RuntimeException rejection) {
+    private @Nullable RuntimeException failWithoutEffects(
+            List<StoredEntry> rows, @Nullable String handler, RuntimeException rejection) {
         QueueChanges changes = QueueChanges.none();
         for (StoredEntry row : rows) {
             // The message may quote the very value that was rejected.
             String plain = Objects.toString(rejection.getMessage(), "").replaceAll("[^ -~]", "?");
             changes.finished().add(row.position());
-            changes.failed().put(row.position(), describe(row, rejection, plain));
+            changes.failed().put(row.position(), describe(row, handler, rejection, plain));
         }
         return rejectionOf(() -> store.write(changes));
     }
@@ -217,7 +218,13 @@ final class QueueCommitter<T> {
                 changes.finished().add(row.position());
                 if (failure != null) {
                     changes.failed()
-                            .put(row.position(), describe(row, failure, Objects.toString(failure.getMessage(), "")));
+                            .put(
+                                    row.position(),
+                                    describe(
+                                            row,
+                                            job.handlerName(),
+                                            failure,
+                                            Objects.toString(failure.getMessage(), "")));
                 }
             }
             List<FinishEffect> effects = job.effects(job.ending);
@@ -228,9 +235,9 @@ final class QueueCommitter<T> {
         return changes;
     }
 
-    private FailedEntry describe(StoredEntry row, Throwable failure, String message) {
+    private FailedEntry describe(StoredEntry row, @Nullable String handler, Throwable failure, String message) {
         String start = message.substring(0, Math.min(message.length(), LONGEST_ERROR_MESSAGE));
-        return new FailedEntry(row.id(), clock.instant(), failure.getClass().getName(), start);
+        return new FailedEntry(row.id(), clock.instant(), failure.getClass().getName(), start, row.lane(), handler);
     }
 
     private void forget(Job job, Ending how) {

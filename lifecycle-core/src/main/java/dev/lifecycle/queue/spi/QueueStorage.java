@@ -2,6 +2,7 @@ package dev.lifecycle.queue.spi;
 
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.internal.store.QueueName;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,22 @@ public interface QueueStorage extends AutoCloseable {
 
     /** What waits in each queue whose name starts with the prefix, in the order of their names. */
     List<QueueBacklog> backlogs(String prefix, Instant now);
+
+    /** What waits in one queue, its partitions included. */
+    default QueueBacklog backlog(String queue, Instant now) {
+        return backlogs(queue, now).stream()
+                .filter(part -> part.queue().equals(queue) || part.queue().startsWith(queue + QueueName.SEPARATOR))
+                .reduce(
+                        QueueBacklog.of(queue, 0, 0, 0, 0),
+                        (sum, part) -> QueueBacklog.of(
+                                queue,
+                                sum.due() + part.due(),
+                                sum.later() + part.later(),
+                                Math.max(
+                                        sum.oldestAge().toMillis(),
+                                        part.oldestAge().toMillis()),
+                                sum.failed() + part.failed()));
+    }
 
     /** The queue's failed entries, newest first. */
     List<FailedEntry> failed(String queue, int limit);

@@ -13,4 +13,7 @@ CREATE TABLE IF NOT EXISTS lifecycle_staged (
     PRIMARY KEY (queue, priority, due_at, id));
 CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (queue, name) WHERE name IS NOT NULL;
 
+-- Of a failed entry: the handler in which it failed, and its position, which orders those that failed at one moment.
+ALTER TABLE lifecycle_failed ADD COLUMN IF NOT EXISTS handler TEXT, ADD COLUMN IF NOT EXISTS seq BIGINT;
+
 INSERT INTO lifecycle_schema VALUES (2) ON CONFLICT DO NOTHING;

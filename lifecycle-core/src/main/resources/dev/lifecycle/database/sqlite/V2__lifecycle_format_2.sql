@@ -1,4 +1,4 @@
--- From schema version 1 to 2. Running this file again changes nothing.
+-- From schema version 1 to 2. Run it once: SQLite refuses to add a column again.
 -- It only adds, so a process that has version 1 open can go on until it is stopped.
 -- From this version on, a text that the database cannot hold is stored in an escaped form.
 
@@ -12,5 +12,9 @@ CREATE TABLE IF NOT EXISTS lifecycle_staged (
     queue TEXT NOT NULL, entry_id TEXT NOT NULL, lane TEXT, name TEXT, payload BLOB NOT NULL);
 CREATE INDEX IF NOT EXISTS lifecycle_staged_due ON lifecycle_staged (queue, priority, due_at);
 CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (queue, name) WHERE name IS NOT NULL;
+
+-- Of a failed entry: the handler in which it failed, and its position, which orders those that failed at one moment.
+ALTER TABLE lifecycle_failed ADD COLUMN handler TEXT;
+ALTER TABLE lifecycle_failed ADD COLUMN seq BIGINT;
 
 INSERT INTO lifecycle_schema VALUES (2) ON CONFLICT DO NOTHING;

@@ -1,9 +1,10 @@
 package dev.lifecycle.spring.actuate;
 
+import static dev.lifecycle.spring.actuate.LifecycleEndpoint.oneOf;
+
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.handler.Plugins;
-import dev.lifecycle.bus.HandlerInfo;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.spring.actuate.LifecycleEndpoint.Action;
@@ -13,7 +14,6 @@ import dev.lifecycle.spring.actuate.LifecycleReport.FailureEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.PluginEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.RunnerEntry;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The bot's part of the {@link LifecycleEndpoint}, which must itself load without the bot's classes. */
 final class BotOperations {
 
-    private static final int MOST_FAILED_UPDATES = 100;
     private static final Duration WAIT_FOR_STORAGE = Duration.ofSeconds(5);
 
     /** Longer than an unload waits for its handlers. */
@@ -35,48 +34,43 @@ final class BotOperations {
         this.bot = bot;
     }
 
-    LifecycleReport report(List<HandlerInfo> hooks) {
-        return new LifecycleReport(
-                hooks,
-                bot.plugins().statuses().entrySet().stream()
-                        .map(plugin -> new PluginEntry(plugin.getKey(), nameOf(plugin.getValue())))
-                        .toList(),
-                bot.accounts().stream().map(this::describe).toList(),
-                bot.runners().stream()
-                        .map(runner -> new RunnerEntry(
-                                runner.name(),
-                                runner.isAsync(),
-                                runner.interval().orElse(null)))
-                        .toList());
+    List<PluginEntry> plugins() {
+        return bot.plugins().statuses().entrySet().stream()
+                .map(plugin -> new PluginEntry(plugin.getKey(), nameOf(plugin.getValue())))
+                .toList();
     }
 
-    Result change(Action action, @Nullable String plugin, @Nullable String adapter, @Nullable String update) {
+    List<AdapterEntry> adapters() {
+        return bot.accounts().stream().map(this::describe).toList();
+    }
+
+    List<RunnerEntry> runners() {
+        return bot.runners().stream()
+                .map(runner -> new RunnerEntry(
+                        runner.name(), runner.isAsync(), runner.interval().orElse(null)))
+                .toList();
+    }
+
+    Result changePlugins(Action action, @Nullable String plugin) {
         Plugins plugins = bot.plugins();
         Set<String> names = plugins.statuses().keySet();
         CompletableFuture<Boolean> change = switch (action) {
             case LOAD -> plugins.load(oneOf(names, "plugin", plugin));
             case UNLOAD -> plugins.unload(oneOf(names, "plugin", plugin));
             case RELOAD -> plugins.reload(oneOf(names, "plugin", plugin));
-            case RELOAD_ALL -> plugins.reloadAll();
-            case REPLAY -> replay(adapter, update);
+            default -> plugins.reloadAll();
         };
         if (!Deadline.in(WAIT_FOR_CHANGE).await(change)) {
             return new Result(false, "It has not ended yet, and goes on");
         }
-        String refusal = action == Action.REPLAY
-                ? "This process does not hold the inbox, or cannot reach it"
-                : "The bot is not running";
-        return change.handle(
-                        (success, failure) -> failure == null ? new Result(success, null) : new Result(false, refusal))
+        return change.handle((success, failure) ->
+                        failure == null ? new Result(success, null) : new Result(false, "The bot is not running"))
                 .join();
     }
 
-    private CompletableFuture<Boolean> replay(@Nullable String adapter, @Nullable String update) {
-        String name = oneOf(bot.accounts().stream().map(AccountStatus::name).toList(), "adapter", adapter);
-        if (update == null) {
-            throw LifecycleEndpoint.invalid("'update' must be the id of a failed update");
-        }
-        return bot.replay(name, update);
+    /** The name, if an adapter has it. */
+    String adapterNamed(@Nullable String name) {
+        return oneOf(bot.accounts().stream().map(AccountStatus::name).toList(), "adapter", name);
     }
 
     private AdapterEntry describe(AccountStatus account) {
@@ -94,20 +88,11 @@ final class BotOperations {
     }
 
     private @Nullable List<FailureEntry> failedUpdates(String adapter) {
-        CompletableFuture<List<FailedEntry>> read = bot.failedUpdates(adapter, MOST_FAILED_UPDATES);
+        CompletableFuture<List<FailedEntry>> read = bot.failedUpdates(adapter, LifecycleEndpoint.FAILURES_SHOWN);
         if (!Deadline.in(WAIT_FOR_STORAGE).await(read) || read.isCompletedExceptionally()) {
             return null;
         }
-        return read.join().stream()
-                .map(failed -> new FailureEntry(failed.id(), failed.failedAt(), failed.errorType()))
-                .toList();
-    }
-
-    private static String oneOf(Collection<String> names, String parameter, @Nullable String given) {
-        if (given == null || !names.contains(given)) {
-            throw LifecycleEndpoint.invalid("'" + parameter + "' must be one of " + names);
-        }
-        return given;
+        return read.join().stream().map(FailureEntry::withoutValues).toList();
     }
 
     private static String nameOf(Enum<?> value) {

@@ -1,19 +1,26 @@
 package dev.lifecycle.spring.actuate;
 
-import dev.lifecycle.bus.HandlerInfo;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.queue.internal.ManagedQueue;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.Show;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
-/** Shows the bus and the bot. It changes them only with {@code management.endpoint.lifecycle.access=unrestricted}. */
+/**
+ * Shows the bus, the durable queues and the bot. It changes them only with {@code
+ * management.endpoint.lifecycle.access=unrestricted}.
+ */
 @Endpoint(id = "lifecycle", defaultAccess = Access.READ_ONLY)
 class LifecycleEndpoint {
+
+    static final int FAILURES_SHOWN = 100;
 
     /** What can be asked for. */
     enum Action {
@@ -21,38 +28,93 @@ class LifecycleEndpoint {
         UNLOAD,
         RELOAD,
         RELOAD_ALL,
-        REPLAY
+        REPLAY,
+        REPLAY_ALL,
+        DISCARD,
+        DISCARD_ALL
     }
 
     /**
      * How a change went.
      *
      * @param reason why it could not be made or awaited; null where it has run, well or not
+     * @param count how many failed entries were replayed or discarded; null for other changes
      */
-    record Result(boolean success, @Nullable String reason) implements OperationResponseBody {}
+    record Result(
+            boolean success,
+            @Nullable String reason,
+            @Nullable Integer count) implements OperationResponseBody {
+
+        Result(boolean success, @Nullable String reason) {
+            this(success, reason, null);
+        }
+    }
 
     private final LifecycleBus bus;
+    private final QueueOperations queues;
     private final @Nullable BotOperations bot;
+    private final Show showValues;
 
-    LifecycleEndpoint(LifecycleBus bus, @Nullable BotOperations bot) {
+    LifecycleEndpoint(LifecycleBus bus, QueueOperations queues, @Nullable BotOperations bot, Show showValues) {
         this.bus = bus;
+        this.queues = queues;
         this.bot = bot;
+        this.showValues = showValues;
     }
 
-    /** The present state. */
+    /** The present state. Over JMX a caller counts as authorized, as for Boot's own endpoints. */
     @ReadOperation
     public LifecycleReport report() {
-        List<HandlerInfo> hooks = bus.statistics().handlers();
-        return bot == null ? new LifecycleReport(hooks, List.of(), List.of(), List.of()) : bot.report(hooks);
+        return report(FAILURES_SHOWN, showValues.isShown(true));
     }
 
-    /** Changes a plugin, or replays an adapter's failed update, and waits for the result. */
+    LifecycleReport report(int limit, boolean withValues) {
+        return new LifecycleReport(
+                bus.statistics().handlers(),
+                bot == null ? List.of() : bot.plugins(),
+                bot == null ? List.of() : bot.adapters(),
+                bot == null ? List.of() : bot.runners(),
+                queues.report(limit, withValues));
+    }
+
+    /** Makes a change, and waits for the result. Each action reads only some of the parameters. */
     @WriteOperation
-    public Result change(Action action, @Nullable String plugin, @Nullable String adapter, @Nullable String update) {
+    public Result change(
+            Action action,
+            @Nullable String plugin,
+            @Nullable String adapter,
+            @Nullable String update,
+            @Nullable String queue,
+            @Nullable List<String> ids,
+            @Nullable String errorType) {
+        return switch (action) {
+            case LOAD, UNLOAD, RELOAD, RELOAD_ALL -> bot().changePlugins(action, plugin);
+            case REPLAY -> adapter == null ? queues.applyTo(queue, ids, ManagedQueue::replay) : replay(adapter, update);
+            case REPLAY_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::replay);
+            case DISCARD -> queues.applyTo(queue, ids, ManagedQueue::discard);
+            case DISCARD_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::discard);
+        };
+    }
+
+    private Result replay(String adapter, @Nullable String update) {
+        if (update == null) {
+            throw invalid("'update' must be the id of a failed update");
+        }
+        return queues.applyTo("inbox:" + bot().adapterNamed(adapter), List.of(update), ManagedQueue::replay);
+    }
+
+    private BotOperations bot() {
         if (bot == null) {
             throw invalid("The application has no bot");
         }
-        return bot.change(action, plugin, adapter, update);
+        return bot;
+    }
+
+    static String oneOf(Collection<String> names, String parameter, @Nullable String given) {
+        if (given == null || !names.contains(given)) {
+            throw invalid("'" + parameter + "' must be one of " + names);
+        }
+        return given;
     }
 
     static InvalidEndpointRequestException invalid(String reason) {

@@ -1,15 +1,25 @@
 package dev.lifecycle.spring.actuate;
 
 import dev.lifecycle.bus.HandlerInfo;
+import dev.lifecycle.queue.FailedEntry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
-/** What the {@code lifecycle} endpoint shows. Of an exception it has only the type, as a message may quote a user. */
+/**
+ * What the {@code lifecycle} endpoint shows. Unless values are allowed, it has only the type of an exception, as a
+ * message may quote a user.
+ *
+ * @param queues null while the storage is unreachable
+ */
 record LifecycleReport(
-        List<HandlerInfo> hooks, List<PluginEntry> plugins, List<AdapterEntry> adapters, List<RunnerEntry> runners)
+        List<HandlerInfo> hooks,
+        List<PluginEntry> plugins,
+        List<AdapterEntry> adapters,
+        List<RunnerEntry> runners,
+        @Nullable List<QueueEntry> queues)
         implements OperationResponseBody {
 
     /** A plugin. They are listed in load order. */
@@ -31,8 +41,38 @@ record LifecycleReport(
             long stored,
             @Nullable List<FailureEntry> failedUpdates) {}
 
-    /** An update that can be replayed. */
-    record FailureEntry(String id, Instant failedAt, String errorType) {}
+    /** A durable queue in all processes. The figures are those of {@link dev.lifecycle.queue.spi.QueueBacklog}. */
+    record QueueEntry(
+            String name, long due, long later, Duration oldestAge, long failed, List<FailureEntry> failures) {}
+
+    /** An update, message or event that can be replayed. */
+    record FailureEntry(
+            String id,
+            Instant failedAt,
+            @Nullable String key,
+            @Nullable String handler,
+            String errorType,
+            String errorMessage,
+            @Nullable String content) {
+
+        /** What Boot's endpoints put in place of a value. */
+        private static final String HIDDEN = "******";
+
+        static FailureEntry of(FailedEntry failed, String errorMessage, @Nullable String content) {
+            return new FailureEntry(
+                    failed.id(),
+                    failed.failedAt(),
+                    failed.key(),
+                    failed.handler(),
+                    failed.errorType(),
+                    errorMessage,
+                    content);
+        }
+
+        static FailureEntry withoutValues(FailedEntry failed) {
+            return of(failed, HIDDEN, HIDDEN);
+        }
+    }
 
     /** A runner, whose interval is null if it runs once. */
     record RunnerEntry(String name, boolean async, @Nullable Duration interval) {}

@@ -10,6 +10,12 @@ import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.testing.Waits;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,9 +23,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.security.Principal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
@@ -101,6 +110,88 @@ class LifecycleEndpointTests extends BotApplicationFixture {
     }
 
     @Test
+    void aFailureHasItsHandlerAndChatButNoValues() throws Exception {
+        var app = run(application(Shop.class).web(WebApplicationType.REACTIVE), EXPOSE_ALL);
+        long id = failOnce(app);
+
+        JsonNode inbox = queue(app, "inbox:telegram");
+
+        assertThat(inbox.get("failed").asInt()).isOne();
+        assertThat(inbox.at("/failures/0/id").asLong()).isEqualTo(id);
+        assertThat(inbox.at("/failures/0/key").asText()).isEqualTo("1");
+        assertThat(inbox.at("/failures/0/handler").asText()).contains("order");
+        assertThat(inbox.at("/failures/0/errorMessage").asText()).isEqualTo("******");
+        assertThat(inbox.at("/failures/0/content").asText()).isEqualTo("******");
+    }
+
+    /** Stands in for the application's security: a header names the user's role. */
+    static class RoleFromHeader extends HttpFilter {
+
+        private static final long serialVersionUID = 1;
+
+        @Override
+        protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+                throws IOException, ServletException {
+            String role = request.getHeader("Role");
+            var asUser = new HttpServletRequestWrapper(request) {
+                @Override
+                public Principal getUserPrincipal() {
+                    return () -> "operator";
+                }
+
+                @Override
+                public boolean isUserInRole(String wanted) {
+                    return wanted.equals(role);
+                }
+            };
+            chain.doFilter(role == null ? request : asUser, response);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"never, false, false", "always, true, true", "when-authorized, false, true"})
+    void valuesShowOnlyToThoseWhoAreAllowed(String show, boolean toOthers, boolean toSupport) throws Exception {
+        var app = run(
+                application(Shop.class, RoleFromHeader.class).web(WebApplicationType.SERVLET),
+                EXPOSE_ALL,
+                "management.endpoint.lifecycle.show-values=" + show,
+                "management.endpoint.lifecycle.roles=SUPPORT");
+        failOnce(app);
+
+        assertThat(report(app).toString().contains("my-diary")).isEqualTo(toOthers);
+        assertThat(reportFor(app, "GUEST").contains("my-diary")).isEqualTo(toOthers);
+        assertThat(reportFor(app, "SUPPORT").contains("\"errorMessage\":\"my-diary\""))
+                .isEqualTo(toSupport);
+        assertThat(reportFor(app, "SUPPORT").contains("/order my-diary")).isEqualTo(toSupport);
+    }
+
+    @Test
+    void itDiscardsSomeAndReplaysTheRestInTheirOrder() throws Exception {
+        var app = run(application(Shop.class).web(WebApplicationType.SERVLET), EXPOSE_ALL, GRANT);
+        List<Long> ids = Stream.of("a", "b", "c", "d", "e")
+                .map(text -> telegram.say(1, "/order " + text))
+                .toList();
+        Waits.until(() -> queue(app, "inbox:telegram").get("failed").asInt() == 5);
+        app.getBean(Shop.class).broken = false;
+        String discard = "{'action':'discard','queue':'inbox:telegram','ids':'" + ids.get(1) + "," + ids.get(3) + "'}";
+
+        assertThat(count(app, discard)).isEqualTo(2);
+        assertThat(succeeds(app, discard)).isFalse();
+        assertThat(count(app, "{'action':'discard-all','queue':'inbox:telegram','errorType':'Other'}"))
+                .isZero();
+        assertThat(count(app, "{'action':'replay-all','queue':'inbox:telegram'}"))
+                .isEqualTo(3);
+
+        Waits.until(() -> telegram.textsSentTo(1).contains("e"));
+        assertThat(telegram.textsSentTo(1)).filteredOn(text -> text.length() == 1).containsExactly("a", "c", "e");
+        assertThat(queue(app, "inbox:telegram").get("failures")).isEmpty();
+        assertThat(post(app, "{'action':'replay-all','queue':'inbox:other'}").statusCode())
+                .isEqualTo(400);
+        assertThat(post(app, "{'action':'discard','queue':'inbox:telegram'}").statusCode())
+                .isEqualTo(400);
+    }
+
+    @Test
     void byDefaultItIsNotServed() throws Exception {
         var app = run(application(Shop.class).web(WebApplicationType.REACTIVE));
 
@@ -144,6 +235,22 @@ class LifecycleEndpointTests extends BotApplicationFixture {
         return new ObjectMapper()
                 .readTree(
                         http.send(request(app).build(), BodyHandlers.ofString()).body());
+    }
+
+    private String reportFor(ConfigurableApplicationContext app, String role) throws Exception {
+        return http.send(request(app).header("Role", role).build(), BodyHandlers.ofString())
+                .body();
+    }
+
+    private JsonNode queue(ConfigurableApplicationContext app, String name) throws Exception {
+        return report(app).get("queues").findParents("name").stream()
+                .filter(queue -> queue.get("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private int count(ConfigurableApplicationContext app, String body) throws Exception {
+        return json(post(app, body).body()).required("count").asInt();
     }
 
     private boolean succeeds(ConfigurableApplicationContext app, String body) throws Exception {

@@ -12,6 +12,7 @@ import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.i18n.Localizer;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
@@ -24,6 +25,7 @@ import dev.lifecycle.database.StorageException;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.LanguageChanged;
 import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.internal.ManagedQueue;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +39,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one implementation of {@link Bot}. It keeps the order of configuration, run, stop and close. */
-public final class DefaultBot implements Bot {
+public final class DefaultBot implements Bot, ManagedQueue.Source {
 
     private static final Logger log = LoggerFactory.getLogger(Bot.class);
 
@@ -343,7 +345,14 @@ public final class DefaultBot implements Bot {
 
     @Override
     public CompletableFuture<List<FailedEntry>> failedUpdates(String adapter, int limit) {
-        return parts.onInbox(adapter, inbox -> inbox.failed(limit));
+        return parts.onInbox(adapter, inbox -> inbox.failed(limit).thenApply(Inbox::keyedByChat));
+    }
+
+    @Override
+    public List<ManagedQueue> managedQueues() {
+        return parts.enabledAccounts().stream()
+                .<ManagedQueue>map(account -> new InboxView(parts, account))
+                .toList();
     }
 
     @Override

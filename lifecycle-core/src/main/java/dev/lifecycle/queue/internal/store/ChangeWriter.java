@@ -60,12 +60,20 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
 
     private void keepAsFailed(SqlConnection connection, long position, FailedEntry failed) throws SQLException {
         String copy = "INSERT INTO lifecycle_failed"
-                + " (account, update_id, lane, failed_at, error_type, error_message, payload)"
-                + " SELECT account, update_id, lane, ?, ?, ?, payload FROM lifecycle_inbox WHERE account = ? AND seq = ?"
-                + " ON CONFLICT (account, update_id) DO UPDATE SET lane = excluded.lane, failed_at = excluded.failed_at,"
-                + " error_type = excluded.error_type, error_message = excluded.error_message, payload = excluded.payload";
+                + " (account, update_id, lane, seq, failed_at, error_type, error_message, handler, payload)"
+                + " SELECT account, update_id, lane, seq, ?, ?, ?, ?, payload FROM lifecycle_inbox"
+                + " WHERE account = ? AND seq = ?"
+                + " ON CONFLICT (account, update_id) DO UPDATE SET lane = excluded.lane, seq = excluded.seq,"
+                + " failed_at = excluded.failed_at, error_type = excluded.error_type,"
+                + " error_message = excluded.error_message, handler = excluded.handler, payload = excluded.payload";
         connection.update(
-                copy, failed.failedAt(), failed.errorType(), failed.errorMessage(), fence.queueId(), position);
+                copy,
+                failed.failedAt(),
+                failed.errorType(),
+                failed.errorMessage(),
+                failed.handler(),
+                fence.queueId(),
+                position);
     }
 
     /** Skips entries that are gone: another holder of the lock has finished them, and may have written newer effects. */

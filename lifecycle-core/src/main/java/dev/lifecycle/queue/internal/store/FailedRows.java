@@ -18,8 +18,15 @@ public record FailedRows(Database database, String queue) {
     /** As {@link QueueStore#failed}. */
     public List<FailedEntry> newest(int limit) {
         return database.query(
-                "SELECT update_id, failed_at, error_type, error_message" + ALL + " ORDER BY failed_at DESC LIMIT ?",
-                row -> new FailedEntry(row.text(1), row.instant(2), row.text(3), row.text(4)),
+                "SELECT update_id, failed_at, error_type, error_message, lane, handler" + ALL
+                        + " ORDER BY failed_at DESC, seq DESC LIMIT ?",
+                row -> new FailedEntry(
+                        row.text(1),
+                        row.instant(2),
+                        row.text(3),
+                        row.text(4),
+                        row.optionalText(5),
+                        row.optionalText(6)),
                 prefix(),
                 prefix(),
                 Limits.checked(limit));

@@ -180,8 +180,11 @@ final class MemoryQueueStore implements QueueStore {
     @Override
     public List<FailedEntry> failed(int limit) {
         return List.copyOf(content.failures.values()).stream()
+                .sorted(Comparator.comparing(
+                                (Failure failure) -> failure.description().failedAt())
+                        .thenComparingLong(failure -> failure.entry().position())
+                        .reversed())
                 .map(Failure::description)
-                .sorted(Comparator.comparing(FailedEntry::failedAt).reversed())
                 .limit(Limits.checked(limit))
                 .toList();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record QueueName(String queue, @Nullable Integer partition) {
 
     /** What stands between a queue's name and a partition's number. */
-    static final String SEPARATOR = "#";
+    public static final String SEPARATOR = "#";
 
     /** The name of a whole queue. */
     public static QueueName of(String queue) {
