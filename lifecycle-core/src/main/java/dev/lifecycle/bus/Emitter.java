@@ -9,11 +9,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A handler's non-null result replaces the data if it is of the payload's type. That is the hook's type, or for a
  * bare name the class of the data, where any {@code Map}, {@code List} or {@code Set} may replace another. Outside
- * {@code emitOrThrow} a handler's failure is reported and goes no further, except that a {@link VirtualMachineError}
+ * {@code emitOrThrow} and {@code publish} a handler's failure is reported and goes no further, except that a {@link VirtualMachineError}
  * reaches a caller who waits for a hook that is not {@linkplain Hook#observed observed}.
- * A malformed name is refused with an {@link IllegalArgumentException}.
+ * A malformed name is refused with an {@link IllegalArgumentException}. Every call fails if it cannot store its event for a
+ * durable handler.
  */
 public interface Emitter {
+
+    /**
+     * Runs the handlers of the event's class and of its supertypes, and those of its {@link EventName} if it has one, in
+     * order on this thread. As with Spring's {@code publishEvent}, the first failure stops them and is thrown: a checked
+     * one as the cause of an {@link java.lang.reflect.UndeclaredThrowableException}. An asynchronous handler is started,
+     * not awaited. No result replaces the event.
+     */
+    void publish(Object event);
+
+    /** Runs the handlers that {@link #publish} would, but in the background as {@link #fire(Hook, Object)} does. */
+    void publishAsync(Object event);
 
     /**
      * Runs the handlers in order on this thread. An asynchronous one is started, not awaited.

@@ -2,6 +2,7 @@ package dev.lifecycle.bus;
 
 import dev.lifecycle.bus.internal.BusDefaults;
 import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.bus.internal.SubscriptionSettings;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
@@ -53,6 +54,16 @@ public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
     /** The clock of this bus, and of every bot and adapter that reports on it. */
     public LifecycleClock clock() {
         return clock;
+    }
+
+    @Override
+    public void publish(Object event) {
+        everyone.publish(event);
+    }
+
+    @Override
+    public void publishAsync(Object event) {
+        everyone.publishAsync(event);
     }
 
     @Override
@@ -135,6 +146,17 @@ public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
     @Override
     public <T> Registration register(Hook<T> hook, int priority, Handler<? super T> handler) {
         return engine.subscribe(hook, engine.currentOwner(), priority, false, handler);
+    }
+
+    @Override
+    public <T> Registration register(Hook<T> hook, HandlerOptions<T> options, Handler<? super T> handler) {
+        return engine.subscribe(List.of(hook), engine.currentOwner(), SubscriptionSettings.of(options), handler)
+                .get(0);
+    }
+
+    @Override
+    public <T> Registration register(Class<T> type, HandlerOptions<T> options, Handler<? super T> handler) {
+        return engine.subscribe(type, engine.currentOwner(), SubscriptionSettings.of(options), handler);
     }
 
     @Override
@@ -254,13 +276,13 @@ public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
 
         /** How many fired events may wait before {@code fire} holds the callers of the names that fill the queue. The default is 10,000. */
         public Builder queueCapacity(int queueCapacity) {
-            this.queueCapacity = positive("queueCapacity", queueCapacity);
+            this.queueCapacity = BusDefaults.positive("queueCapacity", queueCapacity);
             return this;
         }
 
         /** The most threads for {@code fire}, and as many again for {@code emit}. The default is 32. */
         public Builder maxThreads(int maxThreads) {
-            this.maxThreads = positive("maxThreads", maxThreads);
+            this.maxThreads = BusDefaults.positive("maxThreads", maxThreads);
             return this;
         }
 
@@ -294,13 +316,6 @@ public final class LifecycleBus implements Emitter, Registrar, AutoCloseable {
         /** Creates the bus. */
         public LifecycleBus build() {
             return new LifecycleBus(this);
-        }
-
-        private static int positive(String name, int value) {
-            if (value < 1) {
-                throw new IllegalArgumentException(name + " must be at least 1, but is " + value + ".");
-            }
-            return value;
         }
     }
 }

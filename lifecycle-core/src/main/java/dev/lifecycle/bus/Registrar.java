@@ -12,6 +12,35 @@ public interface Registrar {
     /** Registers the handler with a priority. */
     <T> Registration register(Hook<T> hook, int priority, Handler<? super T> handler);
 
+    /** Registers the handler with options. */
+    <T> Registration register(Hook<T> hook, HandlerOptions<T> options, Handler<? super T> handler);
+
+    /** Registers the listener with options. */
+    default <T> Registration register(Hook<T> hook, HandlerOptions<T> options, Listener<? super T> listener) {
+        return register(hook, options, (Handler<? super T>) listener);
+    }
+
+    /**
+     * Registers the handler for the {@linkplain Emitter#publish published} events of that type and its subtypes. Of its
+     * results only a {@code CompletionStage} counts.
+     */
+    <T> Registration register(Class<T> type, HandlerOptions<T> options, Handler<? super T> handler);
+
+    /** Registers the listener for the published events of that type and its subtypes. */
+    default <T> Registration register(Class<T> type, HandlerOptions<T> options, Listener<? super T> listener) {
+        return register(type, options, (Handler<? super T>) listener);
+    }
+
+    /** Registers the handler for the published events of that type and its subtypes. */
+    default <T> Registration on(Class<T> type, Handler<? super T> handler) {
+        return register(type, new HandlerOptions<>(), handler);
+    }
+
+    /** Registers the listener for the published events of that type and its subtypes. */
+    default <T> Registration on(Class<T> type, Listener<? super T> listener) {
+        return register(type, new HandlerOptions<>(), listener);
+    }
+
     /** Registers the listener with a priority. */
     default <T> Registration register(Hook<T> hook, int priority, Listener<? super T> listener) {
         return register(hook, priority, (Handler<? super T>) listener);

@@ -1,5 +1,7 @@
 package dev.lifecycle.bus.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
@@ -52,8 +54,15 @@ public final class BusContainer {
 
     /** Removes the handler. During the application's shutdown, {@code emitOrThrow} then fails for the events that it heard. */
     public void closeAtShutdown(Registration registration) {
-        engine.removedAtShutdown.add((Subscription) registration);
-        registration.close();
+        removeAtShutdown(engine, (Subscription) registration);
+    }
+
+    /** A durable handler stays through the application's shutdown: see {@link BusEngine#endShutdown}. */
+    private static void removeAtShutdown(BusEngine engine, Subscription subscription) {
+        if (!subscription.durable || !engine.removedAtShutdown.isShuttingDown()) {
+            engine.removedAtShutdown.add(subscription);
+            subscription.close();
+        }
     }
 
     /** As {@link OwnerScope#attribute}, but if the code fails, the handlers that the owner gained meanwhile go. */
@@ -73,7 +82,12 @@ public final class BusContainer {
     /** Begins to keep the events of the bus. */
     public BusContainer(LifecycleBus bus) {
         engine = BusEngine.of(bus);
+        if (engine.removedAtShutdown.isShuttingDown()) {
+            // The bus outlived another application, whose durable handlers stayed to its very end.
+            engine.registry.all().stream().filter(handler -> handler.durable).forEach(Subscription::close);
+        }
         engine.removedAtShutdown.clear();
+        engine.invoker.carriesTransactions = true;
         engine.starting = this;
     }
 
@@ -89,6 +103,8 @@ public final class BusContainer {
             registering.run();
         } finally {
             engine.starting = null;
+            engine.invoker.carriesTransactions = engine.registry.all().stream()
+                    .anyMatch(handler -> handler.settings().needsTransaction());
             kept = List.copyOf(early);
             early.clear();
         }
@@ -97,41 +113,54 @@ public final class BusContainer {
         return () -> kept.forEach(event -> event.context.run(() -> replay(event, added)));
     }
 
-    /** Has the source asked, wherever an event is triggered, for a value that follows the event to other threads. */
-    public void attach(Supplier<@Nullable Object> source) {
-        engine.invoker.attachments = source;
+    /** Sets what gives the current thread's transaction. It is asked only if a handler may need it. */
+    public void findTransactionsWith(Supplier<@Nullable EventTransaction> source) {
+        engine.invoker.transactions = source;
     }
 
-    /** What the source gives on this thread, or else what it gave where the running event was triggered. */
-    public @Nullable Object attachment() {
-        return engine.invoker.attachment(engine.invoker.state());
-    }
-
-    /**
-     * Calls one handler, which need not be registered, in the background and in order with the fired events of that name.
-     * It is for a transaction that has committed, so it refuses nothing. On a closed bus the call is reported as failed.
-     */
-    public void fireTo(String owner, Handler<@Nullable Object> handler, String event, @Nullable Object payload) {
-        if (engine.queue.isClosed()) {
-            // On this thread the handler's writes would join the finished transaction, and be lost unseen.
-            engine.invoker.report(
-                    event,
-                    owner,
-                    new IllegalStateException(
-                            "The handler did not run: its transaction committed after the bus had closed."));
-            return;
+    /** Runs the code so that the events which it triggers belong to a transaction that is bound to no thread. */
+    public static void triggerIn(LifecycleBus bus, EventTransaction transaction, Runnable triggering) {
+        DispatchState state = BusEngine.of(bus).invoker.state();
+        EventTransaction before = state.transaction;
+        state.transaction = transaction;
+        try {
+            triggering.run();
+        } finally {
+            state.transaction = before;
         }
-        var only = new Subscription(engine.registry, Hook.of(event, Object.class), owner, 0, false, handler);
-        engine.awaitRoom(engine.queue.add(new EventRoute(only.name, new Subscription[] {only}), null, payload));
     }
 
-    /**
-     * Checks, before a transaction commits, that the queue can take its events of that name.
-     *
-     * @throws java.util.concurrent.RejectedExecutionException if it is at its limit and does not move
-     */
-    public void requireRoom(String event) {
-        engine.limitTransaction(event);
+    /** Whether {@link #relay} may do anything with an event of that class. */
+    public boolean mayBeHeard(Class<?> type) {
+        return engine.starting != null || engine.registry.mayBeHeard(type);
+    }
+
+    /** Runs the action whenever {@link #mayBeHeard} may have become true for a class. */
+    public void onClassHandlerAdded(Runnable action) {
+        engine.classHandlerAdded = action;
+    }
+
+    /** Publishes an event of the container's own event system. Most are not for the bus, so those are not counted. */
+    public void relay(Object event) {
+        BusContainer container = engine.starting;
+        EventRoute route = container == null
+                ? engine.registry.route(event.getClass())
+                : container.keepPublished(Mode.SYNC, null, event);
+        if (route.all.length > 0) {
+            engine.statistics.count(route, null);
+            engine.publish(route, event);
+        }
+    }
+
+    /** As {@link #keep}, for a published event. */
+    synchronized EventRoute keepPublished(Mode mode, @Nullable String owner, Object event) {
+        EventRoute route = engine.registry.route(event.getClass());
+        if (engine.starting != null) {
+            Invoker invoker = engine.invoker;
+            EventContext context = invoker.captureContext(invoker.state(), route.event);
+            early.add(new EarlyEvent(mode, null, BusEngine.PUBLISHED, owner, event, context));
+        }
+        return route;
     }
 
     /** The route is read under the lock, so an event either is kept or finds the new handlers, and never both. */
@@ -151,17 +180,22 @@ public final class BusContainer {
     }
 
     private void replay(EarlyEvent event, Set<Subscription> added) {
-        EventRoute route = engine.registry.route(event.name).to(event.owner).only(added::contains);
+        EventRoute whole = event.name != null
+                ? engine.registry.route(event.name)
+                : engine.registry.route(requireNonNull(event.data).getClass());
+        EventRoute route = whole.to(event.owner).only(added::contains);
+        engine.durable.store(route, event.data);
         switch (event.mode) {
             case PARALLEL -> engine.runInParallel(route, event.hook, event.data);
-            case BACKGROUND -> engine.runInBackground(route, event.hook, event.data);
+            case BACKGROUND -> engine.background.fire(route, event.hook, event.data);
             default -> engine.runHere(route, event.hook, event.data);
         }
     }
 
+    /** The name is null for a published event. */
     private record EarlyEvent(
             Mode mode,
-            String name,
+            @Nullable String name,
             @Nullable Hook<?> hook,
             @Nullable String owner,
             @Nullable Object data,

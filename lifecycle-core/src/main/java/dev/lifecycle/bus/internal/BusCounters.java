@@ -20,8 +20,12 @@ final class BusCounters implements BusStatistics {
 
     final PaddedCounter queued = new PaddedCounter();
     final AtomicInteger tasks = new AtomicInteger();
-    final LongAdder failures = new LongAdder();
     volatile boolean timed;
+
+    /** Whether calls are timed or traced. */
+    volatile boolean watched;
+
+    private final LongAdder failures = new LongAdder();
 
     private final Map<String, LongAdder> events = new ConcurrentHashMap<>();
     private final SubscriptionRegistry registry;
@@ -68,9 +72,21 @@ final class BusCounters implements BusStatistics {
     void monitor(BusMonitor monitor) {
         registry.monitor(monitor);
         timed = monitor.timesHandlers();
+        if (timed) {
+            watched = true;
+        }
         synchronized (events) {
             this.monitor = monitor;
             events.forEach((event, count) -> monitor.counterAdded(event, count::sum));
+        }
+    }
+
+    void failed(String event, String owner) {
+        failures.increment();
+        synchronized (events) {
+            if (monitor != null) {
+                monitor.handlerFailed(event, owner);
+            }
         }
     }
 

@@ -19,6 +19,18 @@ final class BusEmitter implements Emitter {
     }
 
     @Override
+    public void publish(Object event) {
+        engine.publish(engine.acceptPublished(Mode.SYNC, owner, event), event);
+    }
+
+    @Override
+    public void publishAsync(Object event) {
+        EventRoute route = engine.acceptPublished(Mode.BACKGROUND, owner, event);
+        engine.durable.store(route, event);
+        engine.background.fire(route, BusEngine.PUBLISHED, event);
+    }
+
+    @Override
     public <T> T emitSync(Hook<T> hook, T data) {
         return here(Mode.SYNC, hook.name(), hook, data);
     }
@@ -50,18 +62,18 @@ final class BusEmitter implements Emitter {
 
     @Override
     public <T> void fire(Hook<T> hook, T data) {
-        engine.runInBackground(engine.accept(Mode.BACKGROUND, hook.name(), hook, owner, data), hook, data);
+        engine.background.fire(engine.accept(Mode.BACKGROUND, hook.name(), hook, owner, data), hook, data);
     }
 
     @Override
     public void fire(String name, @Nullable Object data) {
-        engine.runInBackground(engine.accept(Mode.BACKGROUND, name, null, owner, data), null, data);
+        engine.background.fire(engine.accept(Mode.BACKGROUND, name, null, owner, data), null, data);
     }
 
     @Override
     public <T> CompletableFuture<Void> fireWhenRoom(Hook<T> hook, T data) {
         EventRoute route = engine.accept(Mode.BACKGROUND, hook.name(), hook, owner, data);
-        CompletableFuture<Void> room = route.isEmpty() ? null : engine.queue.add(route, hook, data);
+        CompletableFuture<Void> room = engine.background.enqueue(route, hook, data);
         return room == null ? CompletableFuture.allOf() : room;
     }
 
@@ -89,7 +101,7 @@ final class BusEmitter implements Emitter {
 
     @Override
     public boolean hasHandlers(String name) {
-        return engine.starting != null || !engine.registry.route(name).to(owner).isEmpty();
+        return engine.starting != null || engine.registry.route(name).to(owner).all.length > 0;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // the data is only ever replaced, and by its own type

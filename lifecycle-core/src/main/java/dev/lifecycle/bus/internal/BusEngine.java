@@ -4,20 +4,22 @@ import dev.lifecycle.bus.BusErrorHandler;
 import dev.lifecycle.bus.BusStatistics;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.Handler;
+import dev.lifecycle.bus.HandlerFailure;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.time.LifecycleClock;
+import java.lang.invoke.MethodType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +39,9 @@ public final class BusEngine {
     private static final Logger log = LoggerFactory.getLogger(LifecycleBus.class);
     private static final Duration THREAD_EXIT_TIMEOUT = Duration.ofSeconds(1);
 
+    /** Stands for the hook of a published event, which no handler's result replaces. */
+    static final Hook<Object> PUBLISHED = Hook.observed("published", Object.class);
+
     private static volatile @Nullable Function<LifecycleBus, BusEngine> finder;
 
     final SubscriptionRegistry registry = new SubscriptionRegistry();
@@ -44,6 +49,8 @@ public final class BusEngine {
     final Invoker invoker;
     final BusThreads workers;
     final EventQueue queue;
+    final BackgroundDispatch background;
+    final DurableDispatch durable;
     final SpawnedTasks tasks;
     final LifecycleClock clock;
     final RemovedHandlers removedAtShutdown = new RemovedHandlers();
@@ -52,7 +59,10 @@ public final class BusEngine {
     /** Set while a container has yet to register its handlers. */
     volatile @Nullable BusContainer starting;
 
-    private volatile CallerTransactions transactions = CallerTransactions.NONE;
+    /** Runs after a handler of a class was registered. */
+    volatile Runnable classHandlerAdded = () -> {};
+
+    private final int defaultConcurrency;
 
     /** Creates one with the settings of {@link LifecycleBus.Builder}. */
     public BusEngine(
@@ -63,9 +73,17 @@ public final class BusEngine {
             LifecycleClock clock) {
         this.clock = clock;
         this.workers = new BusThreads(maxThreads, threadFactory);
-        this.invoker = new Invoker(statistics, errorHandler);
+        this.invoker = new Invoker(statistics, errorHandler, this::defer);
         this.queue = new EventQueue(invoker, workers, statistics.queued, queueCapacity);
+        this.background = new BackgroundDispatch(invoker, queue, workers);
+        this.durable = new DurableDispatch(registry, invoker);
         this.tasks = new SpawnedTasks(invoker, threadFactory, statistics.tasks);
+        // Half, so that one slow handler with many keys leaves threads for the others.
+        this.defaultConcurrency = Math.max(1, maxThreads / 2);
+    }
+
+    private boolean defer(Subscription handler, Subscription.Target target, String event, @Nullable Object payload) {
+        return background.defer(handler, target, event, payload);
     }
 
     /** Called by {@link LifecycleBus} when it is loaded, so that it needs no public method that gives out its engine. */
@@ -95,7 +113,36 @@ public final class BusEngine {
 
     /** Registers a handler. */
     public Registration subscribe(Hook<?> hook, String owner, int priority, boolean once, Handler<?> handler) {
-        return registry.add(new Subscription(registry, hook, owner, priority, once, handler));
+        SubscriptionSettings settings = SubscriptionSettings.withPriority(priority);
+        return registry.add(new Subscription(this, hook, hook.payloadType(), owner, settings, once, handler, null));
+    }
+
+    /** Registers one handler for each of the hooks. Its concurrency counts over all of them. */
+    public List<Registration> subscribe(
+            List<? extends Hook<?>> hooks, String owner, SubscriptionSettings settings, Handler<?> handler) {
+        ConcurrencyLimit limit = prepareFor(settings);
+        return hooks.stream()
+                .<Registration>map(hook -> registry.add(
+                        new Subscription(this, hook, hook.payloadType(), owner, settings, false, handler, limit)))
+                .toList();
+    }
+
+    /** Registers a handler of the published events of that class and its subtypes. */
+    public Registration subscribe(Class<?> type, String owner, SubscriptionSettings settings, Handler<?> handler) {
+        Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+        Registration registration = registry.add(
+                new Subscription(this, null, boxed, owner, settings, false, handler, prepareFor(settings)));
+        classHandlerAdded.run();
+        return registration;
+    }
+
+    private @Nullable ConcurrencyLimit prepareFor(SubscriptionSettings settings) {
+        if (settings.needsTransaction()) {
+            invoker.carriesTransactions = true;
+        }
+        return settings.isKeyed() && settings.durable() == null
+                ? new ConcurrencyLimit(settings.concurrency() > 0 ? settings.concurrency() : defaultConcurrency)
+                : null;
     }
 
     /** See {@link LifecycleBus#unregister(String, Handler)}. */
@@ -133,9 +180,20 @@ public final class BusEngine {
         statistics.monitor(monitor);
     }
 
+    /** Has the tracer make a span for each call of a handler. */
+    public void trace(HandlerTracer tracer) {
+        invoker.tracer = tracer;
+        statistics.watched = true;
+    }
+
+    /** Tells a test kit of each reported failure, whatever the error handler is. It replaces an earlier observer. */
+    public void observeFailures(Consumer<HandlerFailure> observer) {
+        invoker.failureObserver = observer;
+    }
+
     /** Keeps the callers that are in a transaction from waiting for room in the queue. */
     public void useTransactions(CallerTransactions transactions) {
-        this.transactions = transactions;
+        background.transactions = transactions;
     }
 
     /** Notes that the application shuts down. {@code emitOrThrow} fails for the handlers that its container removes from now on. */
@@ -143,10 +201,13 @@ public final class BusEngine {
         removedAtShutdown.beginShutdown();
     }
 
-    /** Removes all handlers at the end of the application's shutdown. From now on {@code emitOrThrow} fails. */
+    /**
+     * Removes the handlers at the end of the application's shutdown. From now on {@code emitOrThrow} fails. The durable
+     * ones stay, so that a later event of theirs is stored or refused, and never lost unseen.
+     */
     public void endShutdown() {
         removedAtShutdown.addAll();
-        registry.clear();
+        registry.all().stream().filter(handler -> !handler.durable).forEach(Subscription::close);
     }
 
     /** Interrupts all spawned tasks, and waits for them up to the timeout or 5 s, whichever is less. */
@@ -196,12 +257,45 @@ public final class BusEngine {
         return drained;
     }
 
-    /** Counts a new event and finds its handlers. */
+    /**
+     * Counts a new event and finds its handlers. Unless a handler may still refuse the event, it is also stored for the
+     * durable ones.
+     */
     EventRoute accept(Mode mode, String name, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
         BusContainer container = starting;
         EventRoute route = registry.route(name);
         statistics.count(route, hook);
-        return (container == null ? route : container.keep(mode, route.event, hook, owner, data)).to(owner);
+        route = (container == null ? route : container.keep(mode, route.event, hook, owner, data)).to(owner);
+        if (route.durable != null && mode != Mode.OR_THROW) {
+            durable.store(route, data);
+        }
+        return route;
+    }
+
+    /** Counts a published event and finds its handlers. */
+    EventRoute acceptPublished(Mode mode, @Nullable String owner, Object event) {
+        BusContainer container = starting;
+        EventRoute route = registry.route(event.getClass());
+        statistics.count(route, null);
+        return (container == null ? route : container.keepPublished(mode, owner, event)).to(owner);
+    }
+
+    /**
+     * In a transaction the event is stored first, so that it precedes the events that its handlers publish; their failure
+     * rolls it back. Outside one it is stored last, as nothing could take it back.
+     */
+    void publish(EventRoute route, Object event) {
+        boolean storeFirst =
+                route.durable != null && (background.transactions.isActive() || invoker.state().transaction != null);
+        if (storeFirst) {
+            durable.store(route, event);
+        }
+        if (!route.isEmpty()) {
+            invoker.runHere(route, PUBLISHED, event, OnFailure.THROW);
+        }
+        if (!storeFirst) {
+            durable.store(route, event);
+        }
     }
 
     @Nullable
@@ -215,42 +309,11 @@ public final class BusEngine {
         Object result = route.isEmpty() ? data : invoker.runHere(route, hook, data, OnFailure.THROW);
         // Again, because a handler may have been removed before its turn came.
         removedAtShutdown.requireNoneFor(route.event, owner);
+        durable.store(route, data);
         return result;
     }
 
     CompletableFuture<@Nullable Object> runInParallel(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
         return ParallelEmit.start(invoker, workers, route, hook, data);
-    }
-
-    void runInBackground(EventRoute route, @Nullable Hook<?> hook, @Nullable Object data) {
-        if (!route.isEmpty()) {
-            limitTransaction(route.event);
-            awaitRoom(queue.add(route, hook, data));
-        }
-    }
-
-    /** Bounds the queue's memory where callers do not wait for room. A handler is never refused: its event was accepted. */
-    void limitTransaction(String event) {
-        if (transactions.isActive() && queue.isAtLimit(event) && invoker.state().depth == 0) {
-            queue.awaitBelowLimit(event);
-        }
-    }
-
-    void awaitRoom(@Nullable CompletableFuture<Void> room) {
-        // One of our own threads, running a future's continuation, may be the one that has to make the room.
-        if (room == null || workers.includeCurrentThread()) {
-            return;
-        }
-        if (transactions.isActive()) {
-            transactions.waitLater(room);
-            return;
-        }
-        try {
-            room.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (ExecutionException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 }

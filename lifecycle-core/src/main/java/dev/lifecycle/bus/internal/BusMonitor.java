@@ -11,13 +11,16 @@ public interface BusMonitor {
     /** Events are counted under a new name from now on. The number of names is bounded. */
     void counterAdded(String event, LongSupplier count);
 
+    /** A handler of that owner failed on an event of that name. */
+    void handlerFailed(String event, String owner);
+
     /** Whether to report how long each call takes, which costs more than the dispatch itself. */
     boolean timesHandlers();
 
     /** Follows one handler. */
     interface HandlerMonitor {
 
-        /** The handler returned or threw after that many nanoseconds. Called with no lock. */
+        /** The handler's work ended after that many nanoseconds. Called with no lock. */
         void ran(long nanos);
 
         /** The handler was removed. */

@@ -1,9 +1,11 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.bus.Handler;
+import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,17 @@ final class BusOwnerScope implements OwnerScope {
     @Override
     public <T> Registration register(Hook<T> hook, int priority, Handler<? super T> handler) {
         return engine.subscribe(hook, name, priority, false, handler);
+    }
+
+    @Override
+    public <T> Registration register(Hook<T> hook, HandlerOptions<T> options, Handler<? super T> handler) {
+        return engine.subscribe(List.of(hook), name, SubscriptionSettings.of(options), handler)
+                .get(0);
+    }
+
+    @Override
+    public <T> Registration register(Class<T> type, HandlerOptions<T> options, Handler<? super T> handler) {
+        return engine.subscribe(type, name, SubscriptionSettings.of(options), handler);
     }
 
     @Override

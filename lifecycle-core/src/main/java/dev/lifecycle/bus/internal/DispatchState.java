@@ -19,9 +19,9 @@ final class DispatchState {
     @Nullable
     EventCause cause;
 
-    /** What the container attached to the running event when it was triggered. */
+    /** The transaction in which the running event was triggered, if that was on another thread or is reactive. */
     @Nullable
-    Object attachment;
+    EventTransaction transaction;
 
     /** Who owns what this thread registers without naming an owner. */
     String owner = LifecycleBus.DEFAULT_OWNER;

@@ -10,13 +10,13 @@ final class EventContext {
     private final Invoker invoker;
     private final long depth;
     private final @Nullable EventCause cause;
-    private final @Nullable Object attachment;
+    private final @Nullable EventTransaction transaction;
 
-    EventContext(Invoker invoker, long depth, @Nullable EventCause cause, @Nullable Object attachment) {
+    EventContext(Invoker invoker, long depth, @Nullable EventCause cause, @Nullable EventTransaction transaction) {
         this.invoker = invoker;
         this.depth = depth;
         this.cause = cause;
-        this.attachment = attachment;
+        this.transaction = transaction;
     }
 
     /** Runs the work in the captured context, and leaves the thread as it was. */
@@ -24,18 +24,18 @@ final class EventContext {
         DispatchState state = invoker.state();
         long depthBefore = state.depth;
         EventCause causeBefore = state.cause;
-        Object attachmentBefore = state.attachment;
+        EventTransaction transactionBefore = state.transaction;
 
         state.depth = depth;
         state.cause = cause;
-        state.attachment = attachment;
+        state.transaction = transaction;
         try {
             threadContext.run(work);
         } finally {
 
             state.depth = depthBefore;
             state.cause = causeBefore;
-            state.attachment = attachmentBefore;
+            state.transaction = transactionBefore;
         }
     }
 }

@@ -7,13 +7,15 @@ import dev.lifecycle.internal.KeyedExecutor;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue of {@code fire}, with a lane for each name. An event takes its place at once, which keeps the order. When
+ * The queue of {@code fire}, with a lane for each name, and one for each key of an owner. An event takes its place at once, which keeps the order. When
  * the queue is full, its caller then waits until there is room or the event starts.
  *
  * <p>A full queue still lets a few events of each name pass, so a slow name holds up only those who fire it.
@@ -24,7 +26,7 @@ final class EventQueue {
     /** How far past its capacity the queue may grow through callers that cannot wait. */
     static final int MAX_OVERFLOW = 100_000;
 
-    private static final int EVENTS_PER_TURN = 256;
+    static final int EVENTS_PER_TURN = 256;
 
     /** The reserve of a full queue is as large as its capacity, and is shared equally by at most this many names. */
     private static final int NAMES_IN_RESERVE = 100;
@@ -37,6 +39,7 @@ final class EventQueue {
     private final Set<CompletableFuture<Void>> held = new LinkedHashSet<>();
 
     private final KeyedExecutor<String> lanes;
+    private final KeyedLanes keyedLanes;
     private final Invoker invoker;
     private final PaddedCounter size;
     private final int capacity;
@@ -47,6 +50,7 @@ final class EventQueue {
 
     EventQueue(Invoker invoker, BusThreads workers, PaddedCounter size, int capacity) {
         this.lanes = new KeyedExecutor<>(workers::runInBackground, EVENTS_PER_TURN);
+        this.keyedLanes = new KeyedLanes(workers);
         this.invoker = invoker;
         this.size = size;
         this.capacity = capacity;
@@ -59,16 +63,49 @@ final class EventQueue {
             invoker.runHere(route, hook, data, OnFailure.REPORT_ALL);
             return null;
         }
-        DispatchState state = invoker.state();
-        boolean fromHandler = state.depth > 0;
-        if (fromHandler && invoker.isRunaway(state, route, overflow() > MAX_OVERFLOW, false)) {
+        return admit(route.event, route.handlers[0].owner, (context, room) -> {
+            lanes.submit(route.event, new Event(route, hook, data, context, room));
+        });
+    }
+
+    /**
+     * As {@link #add}, for one call of a handler that is known to want the event. The call takes its place by the key if
+     * the handler goes by key, and otherwise by the name.
+     *
+     * @param target gives the handler when its turn comes, or null if it is gone
+     */
+    @Nullable
+    CompletableFuture<Void> addCall(
+            Subscription handler,
+            Supplier<Subscription.@Nullable Target> target,
+            String event,
+            @Nullable String key,
+            @Nullable Object data) {
+        if (closed) {
+            new Call(handler, target, event, data, invoker.captureContext(invoker.state(), event), null).run();
             return null;
         }
-        EventContext context = invoker.captureContext(state, route.event);
+        return admit(event, handler.owner, (context, room) -> {
+            var call = new Call(handler, target, event, data, context, room);
+            if (handler.limit == null) {
+                lanes.submit(event, call);
+            } else {
+                keyedLanes.submit(handler.owner, key, event, handler.limit, call);
+            }
+        });
+    }
+
+    private @Nullable CompletableFuture<Void> admit(String event, String owner, Submission submission) {
+        DispatchState state = invoker.state();
+        boolean fromHandler = state.depth > 0;
+        if (fromHandler && invoker.isRunaway(state, event, owner, overflow() > MAX_OVERFLOW, false)) {
+            return null;
+        }
+        EventContext context = invoker.captureContext(state, event);
         invoker.pending.begin();
-        boolean mustWait = size.incrementPast(capacity) && !fromHandler && !fitsReserve(route.event);
+        boolean mustWait = size.incrementPast(capacity) && !fromHandler && !fitsReserve(event);
         CompletableFuture<Void> room = mustWait ? hold() : null;
-        lanes.submit(route.event, new Event(route, hook, data, context, room));
+        submission.submit(context, room);
         if (mustWait) {
             releaseWhileRoom();
         }
@@ -104,7 +141,9 @@ final class EventQueue {
     }
 
     Set<String> busyNames() {
-        return lanes.busyKeys();
+        Set<String> names = new TreeSet<>(lanes.busyKeys());
+        names.addAll(keyedLanes.busyNames());
+        return names;
     }
 
     /** Later events run on their caller's thread. */
@@ -127,8 +166,8 @@ final class EventQueue {
     }
 
     private boolean fitsReserve(String name) {
-        return lanes.waiting(name) < Math.max(1, capacity / NAMES_IN_RESERVE)
-                && lanes.busyKeyCount() < NAMES_IN_RESERVE;
+        return lanes.waiting(name) + keyedLanes.unfinished(name) < Math.max(1, capacity / NAMES_IN_RESERVE)
+                && lanes.busyKeyCount() + keyedLanes.busyNames().size() < NAMES_IN_RESERVE;
     }
 
     private CompletableFuture<Void> hold() {
@@ -161,23 +200,17 @@ final class EventQueue {
         }
     }
 
-    private final class Event implements KeyedExecutor.Task, Runnable {
+    private interface Submission {
+        void submit(EventContext context, @Nullable CompletableFuture<Void> room);
+    }
 
-        private final EventRoute route;
-        private final @Nullable Hook<?> hook;
-        private final @Nullable Object data;
+    /** What has a place in the queue. */
+    private abstract class Queued implements KeyedExecutor.Task, Runnable {
+
         private final EventContext context;
         private final @Nullable CompletableFuture<Void> room;
 
-        Event(
-                EventRoute route,
-                @Nullable Hook<?> hook,
-                @Nullable Object data,
-                EventContext context,
-                @Nullable CompletableFuture<Void> room) {
-            this.route = route;
-            this.hook = hook;
-            this.data = data;
+        Queued(EventContext context, @Nullable CompletableFuture<Void> room) {
             this.context = context;
             this.room = room;
         }
@@ -202,10 +235,68 @@ final class EventQueue {
                 invoker.pending.end();
             }
         }
+    }
+
+    private final class Event extends Queued {
+
+        private final EventRoute route;
+        private final @Nullable Hook<?> hook;
+        private final @Nullable Object data;
+
+        Event(
+                EventRoute route,
+                @Nullable Hook<?> hook,
+                @Nullable Object data,
+                EventContext context,
+                @Nullable CompletableFuture<Void> room) {
+            super(context, room);
+            this.route = route;
+            this.hook = hook;
+            this.data = data;
+        }
 
         @Override
         public void run() {
             invoker.runInOrder(route, hook, data, OnFailure.REPORT_ALL);
+        }
+    }
+
+    private final class Call extends Queued {
+
+        private final Subscription handler;
+        private final Supplier<Subscription.@Nullable Target> target;
+        private final String event;
+        private final @Nullable Object data;
+        private @Nullable CompletableFuture<?> running;
+
+        Call(
+                Subscription handler,
+                Supplier<Subscription.@Nullable Target> target,
+                String event,
+                @Nullable Object data,
+                EventContext context,
+                @Nullable CompletableFuture<Void> room) {
+            super(context, room);
+            this.handler = handler;
+            this.target = target;
+            this.event = event;
+            this.data = data;
+        }
+
+        /** An asynchronous handler holds its key until it ends. It does not hold the lane of a name. */
+        @Override
+        public @Nullable CompletableFuture<?> start() {
+            super.start();
+            return handler.limit == null ? null : running;
+        }
+
+        @Override
+        public void run() {
+            Subscription.Target current = target.get();
+            if (current != null) {
+                running = invoker.invoke(handler, current, event, data, null);
+                invoker.track(running, event, handler.owner, data);
+            }
         }
     }
 }

@@ -8,13 +8,25 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The handlers that an event of one name reaches, in their order. A change to them makes a new route. */
+/** The handlers that an event of one name or class reaches, in their order. A change to them makes a new route. */
 final class EventRoute {
 
     static final Subscription[] NO_HANDLERS = {};
 
     final String event;
+    final Subscription[] all;
+
+    /** Those that the triggering call runs or queues: all but the durable ones. */
     final Subscription[] handlers;
+
+    /** Null if there is none. */
+    final Subscription @Nullable [] durable;
+
+    /** Those of the handlers whose background calls go by key, or null if there is none. */
+    final Subscription @Nullable [] keyed;
+
+    /** The rest of the handlers, which a fired event runs together. */
+    final EventRoute unkeyed;
 
     /** Set by the first trigger. Racing threads set the same one. */
     @Nullable
@@ -26,10 +38,27 @@ final class EventRoute {
     /** Threads may lose each other's counts, which only puts off the links. */
     private int untilHot;
 
-    EventRoute(String event, Subscription[] handlers) {
+    EventRoute(String event, Subscription[] all) {
         this.event = event;
-        this.handlers = handlers;
-        this.untilHot = Link.suits(handlers) ? Link.HOT : 0;
+        this.all = all;
+        boolean anyDurable = false;
+        boolean anyKeyed = false;
+        boolean anyAfterCommit = false;
+        for (Subscription handler : all) {
+            anyDurable |= handler.durable;
+            anyKeyed |= handler.limit != null;
+            anyAfterCommit |= handler.afterCommit && !handler.durable;
+        }
+        this.durable = anyDurable ? filter(all, handler -> handler.durable) : null;
+        this.handlers = anyDurable ? filter(all, handler -> !handler.durable) : all;
+        this.keyed = anyKeyed ? filter(handlers, handler -> handler.limit != null) : null;
+        this.unkeyed = anyKeyed ? new EventRoute(event, filter(handlers, handler -> handler.limit == null)) : this;
+        // A link calls its handler at once, so it cannot wait for a commit.
+        this.untilHot = Link.suits(handlers) && !anyAfterCommit ? Link.HOT : 0;
+    }
+
+    private static Subscription[] filter(Subscription[] handlers, Predicate<Subscription> wanted) {
+        return Arrays.stream(handlers).filter(wanted).toArray(Subscription[]::new);
     }
 
     /** Counts a use, and returns the first link once the route is hot. */
@@ -45,6 +74,7 @@ final class EventRoute {
         return links;
     }
 
+    /** Whether it has no handler to run or queue. It may still have durable ones. */
     boolean isEmpty() {
         return handlers.length == 0;
     }
@@ -63,12 +93,12 @@ final class EventRoute {
     }
 
     EventRoute only(Predicate<Subscription> wanted) {
-        return new EventRoute(event, Arrays.stream(handlers).filter(wanted).toArray(Subscription[]::new));
+        return new EventRoute(event, filter(all, wanted));
     }
 
     private Directed splitByOwner() {
         Map<String, EventRoute> byOwner = new HashMap<>();
-        Arrays.stream(handlers)
+        Arrays.stream(all)
                 .filter(handler -> !handler.name.equals(EventNames.EVERYTHING))
                 .collect(Collectors.groupingBy(handler -> handler.owner))
                 .forEach((owner, own) -> byOwner.put(owner, new EventRoute(event, own.toArray(NO_HANDLERS))));

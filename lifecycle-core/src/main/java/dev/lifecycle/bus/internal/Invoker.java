@@ -1,6 +1,7 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.bus.BusErrorHandler;
+import dev.lifecycle.bus.HandlerFailure;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Failures;
@@ -8,7 +9,9 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,13 +24,30 @@ final class Invoker {
     private static final List<Class<?>> COLLECTIONS = List.of(Map.class, List.class, Set.class);
 
     final PendingWork pending = new PendingWork();
-    volatile Supplier<@Nullable Object> attachments = () -> null;
+    /** Gives this thread's transaction, at the cost of a callback in it. */
+    volatile Supplier<@Nullable EventTransaction> transactions = () -> null;
+
+    /** Whether a handler may need an event's transaction, so that it must follow the event to other threads. */
+    volatile boolean carriesTransactions;
+
+    volatile @Nullable HandlerTracer tracer;
+    volatile Consumer<HandlerFailure> failureObserver = failure -> {};
 
     private final ThreadLocal<DispatchState> states = ThreadLocal.withInitial(DispatchState::new);
     private final BusCounters statistics;
     private final BusErrorHandler errorHandler;
 
-    Invoker(BusCounters statistics, BusErrorHandler errorHandler) {
+    private final AfterCommit afterCommit;
+
+    /** Holds back the call of an {@code afterCommit} handler. */
+    interface AfterCommit {
+
+        /** False if the handler is to run now. */
+        boolean defer(Subscription handler, Subscription.Target target, String event, @Nullable Object payload);
+    }
+
+    Invoker(BusCounters statistics, BusErrorHandler errorHandler, AfterCommit afterCommit) {
+        this.afterCommit = afterCommit;
         this.statistics = statistics;
         this.errorHandler = errorHandler;
     }
@@ -38,13 +58,14 @@ final class Invoker {
 
     /** Captures this thread's context for an event that will run on another. */
     EventContext captureContext(DispatchState state, String event) {
-        return new EventContext(this, state.depth + 1, new EventCause(event, state.cause), attachment(state));
+        return new EventContext(this, state.depth + 1, new EventCause(event, state.cause), transaction(state));
     }
 
+    /** This thread's transaction, or else the one in which the running event was triggered. */
     @Nullable
-    Object attachment(DispatchState state) {
-        Object own = attachments.get();
-        return own != null ? own : state.attachment;
+    EventTransaction transaction(DispatchState state) {
+        EventTransaction own = carriesTransactions ? transactions.get() : null;
+        return own != null ? own : state.transaction;
     }
 
     /** Runs a new event on this thread. */
@@ -58,7 +79,7 @@ final class Invoker {
         state.depth = depth + 1;
         try {
             // Links are for the outermost event only, so that nesting does not multiply their stack frames.
-            Link first = depth == 0 && !statistics.timed ? route.links() : null;
+            Link first = depth == 0 && !statistics.watched ? route.links() : null;
             return first != null
                     ? first.run(this, route.event, hook, data, data, onFailure)
                     : runInOrder(route, hook, data, onFailure);
@@ -91,7 +112,7 @@ final class Invoker {
         try {
             return take(call(handler, event, data), handler, event, hook, original, data);
         } catch (Throwable failure) {
-            failed(event, handler.owner, failure, onFailure);
+            failed(event, handler.owner, data, failure, onFailure);
             return data;
         }
     }
@@ -106,7 +127,7 @@ final class Invoker {
             @Nullable Object original,
             @Nullable Object data) {
         if (result instanceof CompletionStage<?> started) {
-            track(started, event, handler.owner);
+            track(started, event, handler.owner, data);
             return data;
         }
         return result != null && replaces(result, handler, hook, original) ? result : data;
@@ -114,20 +135,45 @@ final class Invoker {
 
     @Nullable
     Object call(Subscription handler, String event, @Nullable Object payload) throws Exception {
-        return statistics.timed ? callTimed(handler, event, payload) : handler.call(event, payload);
+        Subscription.Target target = handler.claim(event, payload);
+        if (target == null || (handler.afterCommit && afterCommit.defer(handler, target, event, payload))) {
+            return null;
+        }
+        return callNow(handler, target, event, payload, null);
     }
 
-    private static @Nullable Object callTimed(Subscription handler, String event, @Nullable Object payload)
-            throws Exception {
-        BusMonitor.HandlerMonitor monitor = handler.wants(event, payload) ? handler.monitor : null;
-        long began = System.nanoTime();
+    /** Calls a handler that is known to want the event. The future tells how it ended, and nothing is reported. */
+    CompletableFuture<?> invoke(
+            Subscription handler,
+            Subscription.Target target,
+            String event,
+            @Nullable Object payload,
+            @Nullable Map<String, String> trace) {
         try {
-            return handler.call(event, payload);
-        } finally {
-            if (monitor != null) {
-                monitor.ran(System.nanoTime() - began);
-            }
+            return callNow(handler, target, event, payload, trace) instanceof CompletionStage<?> started
+                    ? started.toCompletableFuture()
+                    : CompletableFuture.completedFuture(null);
+        } catch (Throwable failure) {
+            return CompletableFuture.failedFuture(failure);
         }
+    }
+
+    @Nullable
+    Object callNow(
+            Subscription handler,
+            Subscription.Target target,
+            String event,
+            @Nullable Object payload,
+            @Nullable Map<String, String> trace)
+            throws Exception {
+        if (!statistics.watched) {
+            return target.call(event, payload);
+        }
+        HandlerTracer spans = tracer;
+        return new WatchedCall(
+                        statistics.timed ? handler.monitor : null,
+                        spans == null ? null : spans.start(event, handler.owner, trace))
+                .run(target, event, payload);
     }
 
     /** Whether the result is of the payload's type: the hook's, or for a bare name that of the data. */
@@ -147,13 +193,13 @@ final class Invoker {
         return COLLECTIONS.stream().anyMatch(type -> type.isInstance(data) && type.isInstance(result));
     }
 
-    private void track(CompletionStage<?> started, String event, String owner) {
+    void track(CompletionStage<?> started, String event, String owner, @Nullable Object payload) {
         EventContext context = captureContext(state(), event);
         pending.begin();
         started.whenComplete((ignored, failure) -> {
             try {
                 if (failure != null) {
-                    context.run(() -> report(event, owner, Failures.unwrap(failure)));
+                    context.run(() -> report(event, owner, payload, Failures.unwrap(failure)));
                 }
             } finally {
                 pending.end();
@@ -167,8 +213,12 @@ final class Invoker {
      * @param flooding the queue is far past its bound: a recursion that branches gets wide long before it gets deep
      */
     boolean isRunaway(DispatchState state, EventRoute route, boolean flooding, boolean orThrow) {
+        return isRunaway(state, route.event, route.handlers[0].owner, flooding, orThrow);
+    }
+
+    boolean isRunaway(DispatchState state, String event, String owner, boolean flooding, boolean orThrow) {
         EventCause cause = state.cause;
-        String event = route.event;
+
         boolean runaway = state.depth >= DispatchState.MAX_DEPTH
                 || (cause != null && (cause.isCutOff(event) || (flooding && cause.includes(event))));
         if (!runaway) {
@@ -182,7 +232,7 @@ final class Invoker {
             state.cause = cause;
         }
         if (cause.cutOff(event)) {
-            report(event, route.handlers[0].owner, runaway(event, state));
+            report(event, owner, null, runaway(event, state));
         }
         return true;
     }
@@ -192,7 +242,7 @@ final class Invoker {
                 "Runaway recursion: handlers keep triggering '%s', now %d events deep.".formatted(event, state.depth));
     }
 
-    void failed(String event, String owner, Throwable failure, OnFailure onFailure) {
+    void failed(String event, String owner, @Nullable Object payload, Throwable failure, OnFailure onFailure) {
         if (failure instanceof InterruptedException) {
             Thread.currentThread().interrupt();
         }
@@ -207,14 +257,16 @@ final class Invoker {
                     ? unchecked
                     : new UndeclaredThrowableException(failure, "A handler of '" + event + "' threw " + failure);
         }
-        report(event, owner, failure);
+        report(event, owner, payload, failure);
     }
 
-    void report(String event, String owner, Throwable failure) {
-        statistics.failures.increment();
+    void report(String event, String owner, @Nullable Object payload, Throwable failure) {
+        statistics.failed(event, owner);
         log.error("A handler of '{}' owned by '{}' failed", event, owner, failure);
         try {
-            errorHandler.onFailure(event, owner, failure);
+            var failed = new HandlerFailure(event, owner, payload, failure);
+            failureObserver.accept(failed);
+            errorHandler.onFailure(failed);
         } catch (Throwable second) {
             log.error("The error handler failed on '{}'", event, second);
         }

@@ -40,7 +40,7 @@ final class LinkTemplate extends Link {
                 }
             }
         } catch (Throwable failure) {
-            invoker.failed(event, HANDLER.owner, failure, onFailure);
+            invoker.failed(event, HANDLER.owner, data, failure, onFailure);
         }
         return next == null ? current : next.run(invoker, event, hook, original, current, onFailure);
     }

@@ -130,7 +130,7 @@ final class ParallelEmit {
                 try {
                     results[index] = invoker.call(handler, route.event, data);
                 } catch (Throwable failure) {
-                    invoker.failed(route.event, handler.owner, failure, OnFailure.reportFor(hook));
+                    invoker.failed(route.event, handler.owner, data, failure, OnFailure.reportFor(hook));
                 }
             });
             if (!(results[index] instanceof CompletionStage<?> started)) {
@@ -140,7 +140,7 @@ final class ParallelEmit {
             started.whenComplete((result, failure) -> {
                 results[index] = result;
                 if (failure != null) {
-                    inContext(() -> invoker.report(route.event, handler.owner, Failures.unwrap(failure)));
+                    inContext(() -> invoker.report(route.event, handler.owner, data, Failures.unwrap(failure)));
                 }
                 finishOne();
             });

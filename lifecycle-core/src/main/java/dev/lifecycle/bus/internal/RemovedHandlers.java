@@ -18,6 +18,10 @@ final class RemovedHandlers {
         shuttingDown = true;
     }
 
+    boolean isShuttingDown() {
+        return shuttingDown;
+    }
+
     /** Notes the handler if a shutdown has begun. Call it before the handler is removed. */
     void add(Subscription subscription) {
         if (shuttingDown) {
@@ -48,6 +52,9 @@ final class RemovedHandlers {
     }
 
     private static boolean wouldHear(Subscription handler, String event, @Nullable String owner) {
+        if (handler.byClass) {
+            return false;
+        }
         if (handler.name.equals(EventNames.EVERYTHING)) {
             return owner == null;
         }

@@ -1,16 +1,20 @@
 package dev.lifecycle.bus.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.Listener;
 import dev.lifecycle.bus.Registration;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One handler on one name. */
-final class Subscription implements Registration {
+/** One handler on one name, or on one class. */
+final class Subscription implements Registration, Subscriber {
 
     /** A stable sort by this keeps "more specific first, then older first" within a priority. */
     static final Comparator<Subscription> BY_PRIORITY = (a, b) -> Integer.compare(b.priority, a.priority);
@@ -25,13 +29,32 @@ final class Subscription implements Registration {
             Class<?> type,
             Handler<@Nullable Object> handler,
             @Nullable Listener<@Nullable Object> listener,
-            Handler<@Nullable Object> shortcut) {}
+            Handler<@Nullable Object> shortcut,
+            SubscriptionSettings settings) {
+
+        @SuppressWarnings("NullAway") // before JDK 22 it cannot see that the handlers' type argument is nullable
+        @Nullable
+        Object call(String event, @Nullable Object payload) throws Exception {
+            if (listener != null) {
+                listener.accept(payload);
+                return null;
+            }
+            return handler.handle(payload, event);
+        }
+    }
 
     final String name;
     final String owner;
     final int priority;
+    final boolean byClass;
     final boolean once;
     final boolean observer;
+    final boolean conditional;
+    final boolean afterCommit;
+    final boolean durable;
+
+    /** The limit of a handler whose background calls go by key; null for any other. */
+    final @Nullable ConcurrencyLimit limit;
 
     /** Null once removed, since queued events may still refer to the subscription. */
     volatile @Nullable Target target;
@@ -40,25 +63,95 @@ final class Subscription implements Registration {
     BusMonitor.@Nullable HandlerMonitor monitor;
 
     private final SubscriptionRegistry registry;
+    private final Invoker invoker;
+
+    /** Kept apart from the target, because the durable runtime may ask after the handler was removed. */
+    private final @Nullable Target durableTarget;
 
     /** An object's first identity hash costs as much as the rest of a registration. */
     private final int hash = ThreadLocalRandom.current().nextInt();
 
+    /**
+     * Creates one that is not yet registered.
+     *
+     * @param hook null for a handler of the class
+     */
     @SuppressWarnings("unchecked") // the payload is checked against the type before each call
     Subscription(
-            SubscriptionRegistry registry, Hook<?> hook, String owner, int priority, boolean once, Handler<?> handler) {
+            BusEngine engine,
+            @Nullable Hook<?> hook,
+            Class<?> type,
+            String owner,
+            SubscriptionSettings settings,
+            boolean once,
+            Handler<?> handler,
+            @Nullable ConcurrencyLimit limit) {
         Objects.requireNonNull(handler, "The handler is null.");
-        this.registry = registry;
-        this.name = hook.name();
+        this.registry = engine.registry;
+        this.invoker = engine.invoker;
+        this.name = hook == null ? type.getName() : hook.name();
         this.owner = owner;
-        this.priority = priority;
+        this.priority = settings.priority();
+        this.byClass = hook == null;
         this.once = once;
-        this.observer = hook.isObserved();
+        this.observer = hook == null || hook.isObserved();
+        this.conditional = settings.condition() != null;
+        this.afterCommit = settings.afterCommit();
+        this.durable = settings.durable() != null;
+        this.limit = limit;
         this.target = new Target(
-                hook.payloadType(),
+                type,
                 (Handler<@Nullable Object>) handler,
                 handler instanceof Listener ? (Listener<@Nullable Object>) handler : null,
-                (Handler<@Nullable Object>) handler);
+                (Handler<@Nullable Object>) handler,
+                settings);
+        this.durableTarget = durable ? target : null;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String owner() {
+        return owner;
+    }
+
+    @Override
+    public boolean byClass() {
+        return byClass;
+    }
+
+    @Override
+    public Class<?> payloadType() {
+        Target known = lastTarget();
+        return known == null ? Object.class : known.type;
+    }
+
+    @Override
+    public SubscriptionSettings settings() {
+        Target known = lastTarget();
+        return known == null ? SubscriptionSettings.withPriority(priority) : known.settings;
+    }
+
+    private @Nullable Target lastTarget() {
+        return durableTarget != null ? durableTarget : target;
+    }
+
+    @Override
+    public CompletableFuture<?> invoke(String event, @Nullable Object payload, Map<String, String> trace) {
+        Target current = target;
+        if (current == null || (once && !registry.remove(this))) {
+            return CompletableFuture.failedFuture(new IllegalStateException(
+                    "The handler of '%s' owned by '%s' has been removed.".formatted(name, owner)));
+        }
+        return invoker.invoke(this, current, event, payload, trace);
+    }
+
+    @Override
+    public void reportFailure(String event, @Nullable Object payload, Throwable failure) {
+        invoker.report(event, owner, payload, failure);
     }
 
     /** The handler, if it is still there and the event is for it. A {@code once} handler is given to one caller only. */
@@ -68,23 +161,16 @@ final class Subscription implements Registration {
         return current != null && takes(current, event, payload) && (!once || registry.remove(this)) ? current : null;
     }
 
-    /** Calls the handler, unless it is gone or the event is not for it. */
-    @SuppressWarnings("NullAway") // before JDK 22 it cannot see that the handlers' type argument is nullable
     @Nullable
-    Object call(String event, @Nullable Object payload) throws Exception {
-        Target current = claim(event, payload);
-        if (current == null) {
-            return null;
-        }
-        if (current.listener != null) {
-            current.listener.accept(payload);
-            return null;
-        }
-        return current.handler.handle(payload, event);
+    String keyOf(String event, @Nullable Object payload) {
+        SubscriptionSettings.Key key = settings().key();
+        Object value = key == null ? null : key.of(payload, event);
+        return value == null ? null : EventKeys.textOf(value, event);
     }
 
     private boolean takes(Target current, String event, @Nullable Object payload) {
-        return current.type.isInstance(payload) || takesAnyway(current.type, event, payload);
+        return (current.type.isInstance(payload) || takesAnyway(current.type, event, payload))
+                && (!conditional || requireNonNull(current.settings.condition()).test(payload, event));
     }
 
     /** For a payload that is null or of another type. The wrong type on the exact name is a failure. */
@@ -108,7 +194,7 @@ final class Subscription implements Registration {
     void findShortcut() {
         Target current = target;
         if (current != null && current.handler instanceof BusContainer.Wrapper wrapper) {
-            var shorter = new Target(current.type, current.handler, null, wrapper.shortcut());
+            var shorter = new Target(current.type, current.handler, null, wrapper.shortcut(), current.settings);
             synchronized (registry) {
                 if (target != null) {
                     target = shorter;

@@ -1,6 +1,7 @@
 package dev.lifecycle.bus.internal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.lifecycle.bus.EventName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who listens to what. EventNames form a tree under {@code *}, and each caches its route, so a trigger is one look-up
+ * Who listens to what. Names form a tree under {@code *}, and each caches its route, so a trigger is one look-up
  * without a lock, and a change costs only the routes at and below its name.
  */
 final class SubscriptionRegistry {
@@ -37,6 +38,33 @@ final class SubscriptionRegistry {
     @GuardedBy("this")
     private @Nullable BusMonitor monitor;
 
+    private final ClassRoutes classes = new ClassRoutes();
+    private volatile @Nullable DurableSink sink;
+
+    EventRoute route(Class<?> type) {
+        EventRoute route = classes.known(type);
+        return route != null ? route : resolve(type);
+    }
+
+    private synchronized EventRoute resolve(Class<?> type) {
+        return classes.resolve(type, this::route);
+    }
+
+    /** Whether an event of that class has a handler by class, or a name that may get one. */
+    synchronized boolean mayBeHeard(Class<?> type) {
+        return type.isAnnotationPresent(EventName.class) || classes.hasHandlerFor(type);
+    }
+
+    @Nullable
+    DurableSink sink() {
+        return sink;
+    }
+
+    synchronized void install(DurableSink newSink) {
+        all().stream().filter(handler -> handler.durable).forEach(newSink::subscribed);
+        sink = newSink;
+    }
+
     EventRoute route(String name) {
         Topic topic = topics.get(name);
         EventRoute route = topic == null ? null : topic.route;
@@ -48,10 +76,19 @@ final class SubscriptionRegistry {
     }
 
     synchronized Subscription add(Subscription subscription) {
+        DurableSink storing = subscription.durable ? sink : null;
+        if (storing != null) {
+            storing.subscribed(subscription);
+        }
         watch(subscription);
-        Topic topic = topicAfterSweep(subscription.name);
-        topic.handlers.add(subscription);
-        topic.invalidate();
+        if (subscription.byClass) {
+            classes.add(subscription);
+        } else {
+            Topic topic = topicAfterSweep(subscription.name);
+            topic.handlers.add(subscription);
+            topic.invalidate();
+            classes.namesChanged();
+        }
         byOwner.computeIfAbsent(subscription.owner, owner -> new HashSet<>()).add(subscription);
         return subscription;
     }
@@ -66,9 +103,18 @@ final class SubscriptionRegistry {
             byOwner.remove(subscription.owner);
         }
         subscription.target = null;
-        Topic topic = topic(subscription.name);
-        topic.handlers.remove(subscription);
-        topic.invalidate();
+        if (subscription.byClass) {
+            classes.remove(subscription);
+        } else {
+            Topic topic = topic(subscription.name);
+            topic.handlers.remove(subscription);
+            topic.invalidate();
+            classes.namesChanged();
+        }
+        DurableSink storing = subscription.durable ? sink : null;
+        if (storing != null) {
+            storing.unsubscribed(subscription);
+        }
         BusMonitor.HandlerMonitor watching = subscription.monitor;
         if (watching != null) {
             watching.removed();
@@ -82,6 +128,7 @@ final class SubscriptionRegistry {
     }
 
     synchronized int removeOwned(String owner) {
+        classes.forget(); // the owner's classes may be among those that were published
         return removeAll(ownedBy(owner));
     }
 
@@ -175,8 +222,7 @@ final class SubscriptionRegistry {
         EventRoute resolve() {
             EventRoute known = route;
             if (known == null) {
-                known = new EventRoute(
-                        name, mergeWith(parent == null ? EventRoute.NO_HANDLERS : parent.resolve().handlers));
+                known = new EventRoute(name, mergeWith(parent == null ? EventRoute.NO_HANDLERS : parent.resolve().all));
                 route = known;
             }
             return known;

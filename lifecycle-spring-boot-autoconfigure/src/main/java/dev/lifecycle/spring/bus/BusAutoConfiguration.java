@@ -40,8 +40,8 @@ public final class BusAutoConfiguration {
                 .drainTimeout(drainTimeout(properties, environment))
                 .threadFactory(ThreadFactories.named(environment, "bus"))
                 // Looked up late, so that an error handler can itself use the bus.
-                .errorHandler((event, owner, failure) ->
-                        errorHandlers.orderedStream().forEach(handler -> handler.onFailure(event, owner, failure)))
+                .errorHandler(BusErrorHandler.of(
+                        failure -> errorHandlers.orderedStream().forEach(handler -> handler.onFailure(failure))))
                 .build();
     }
 

@@ -13,10 +13,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,9 @@ final class BusMeters implements BusMonitor {
     private static final Executor A_SECOND_LATER =
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run);
 
+    private static final Pair UNTAGGED = new Pair(BusStatistics.OTHER, BusStatistics.OTHER);
+
+    private final Map<Pair, LongAdder> failures = new HashMap<>();
     private final MeterRegistry registry;
     private final boolean timesHandlers;
     private final Map<Pair, Handlers> handlers = new HashMap<>();
@@ -47,9 +52,8 @@ final class BusMeters implements BusMonitor {
 
     void follow(LifecycleBus bus) {
         BusStatistics statistics = bus.statistics();
-        FunctionCounter.builder("lifecycle.handler.failures", statistics, BusStatistics::failures)
-                .description("Handlers that failed")
-                .register(registry);
+        // So that the meter exists before the first failure.
+        failuresOf(UNTAGGED).add(statistics.failures());
         Gauge.builder("lifecycle.bus.queue", statistics, BusStatistics::queuedEvents)
                 .description("Fired events that wait to run")
                 .register(registry);
@@ -61,16 +65,33 @@ final class BusMeters implements BusMonitor {
 
     @Override
     public synchronized HandlerMonitor handlerAdded(String event, String owner) {
-        var pair = new Pair(event, owner);
-        if (handlers.size() >= TAGGED_PAIRS && !handlers.containsKey(pair)) {
-            pair = new Pair(BusStatistics.OTHER, owner);
-        }
-        if (handlers.size() >= 2 * TAGGED_PAIRS && !handlers.containsKey(pair)) {
-            pair = new Pair(BusStatistics.OTHER, BusStatistics.OTHER);
-        }
-        Handlers same = handlers.computeIfAbsent(pair, Handlers::new);
+        Handlers same = handlers.computeIfAbsent(bounded(event, owner, handlers.keySet()), Handlers::new);
         same.add(1);
         return same;
+    }
+
+    @Override
+    public synchronized void handlerFailed(String event, String owner) {
+        failuresOf(bounded(event, owner, failures.keySet())).increment();
+    }
+
+    private synchronized LongAdder failuresOf(Pair pair) {
+        return failures.computeIfAbsent(pair, same -> {
+            var count = new LongAdder();
+            FunctionCounter.builder("lifecycle.handler.failures", count, LongAdder::sum)
+                    .description("Handlers that failed")
+                    .tags("event", pair.event, "owner", pair.owner)
+                    .register(registry);
+            return count;
+        });
+    }
+
+    private static Pair bounded(String event, String owner, Set<Pair> present) {
+        var pair = new Pair(event, owner);
+        if (present.size() >= TAGGED_PAIRS && !present.contains(pair)) {
+            pair = new Pair(BusStatistics.OTHER, owner);
+        }
+        return present.size() >= 2 * TAGGED_PAIRS && !present.contains(pair) ? UNTAGGED : pair;
     }
 
     @Override
@@ -112,7 +133,7 @@ final class BusMeters implements BusMonitor {
                     .register(registry);
             timer = timesHandlers
                     ? Timer.builder("lifecycle.handler.duration")
-                            .description("Time in a handler, until it returns")
+                            .description("Time in a handler, until its work ends")
                             .tags(tags)
                             .register(registry)
                     : null;

@@ -47,7 +47,7 @@ final class EarlyEvents implements BeanPostProcessor, BeanFactoryAware, Priority
         if (!over) {
             BusContainer container = keeping.computeIfAbsent(bus, BusContainer::new);
             if (Transactions.AVAILABLE) {
-                container.attach(Commit::ofCurrentTransaction);
+                container.findTransactionsWith(Commit::ofCurrentTransaction);
                 TransactionBackpressure.applyTo(bus);
             }
         }
@@ -58,7 +58,7 @@ final class EarlyEvents implements BeanPostProcessor, BeanFactoryAware, Priority
         over = true;
         BusContainer chosen = keeping.remove(bus);
         for (BusContainer other : keeping.values()) {
-            other.attach(() -> null);
+
             other.register(() -> {});
         }
         keeping.clear();

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 
@@ -21,17 +22,23 @@ final class HandlerSignature {
 
     private HandlerSignature() {}
 
-    /** Each name with the type that the method takes. */
+    /** Each name with the type that the method takes. Empty for a handler by class. */
     static List<Hook<?>> hooksOf(BeanMethod<LifecycleHandler> method, Environment environment) {
         Class<?> payload = payloadOf(method);
         String[] names = method.annotation().value();
         if (names.length == 0) {
-            return List.of(STANDARD.stream()
+            if (method.parameterTypes().isEmpty()) {
+                throw method.refuse(
+                        "It names no event, and takes none.",
+                        "Take the event as a parameter, or name it, as in @LifecycleHandler(\"order.paid\").");
+            }
+            if (PayloadApplicationEvent.class == payload) {
+                throw method.refuse("It takes Spring's wrapper of an event.", "Take the payload itself.");
+            }
+            return STANDARD.stream()
                     .filter(hook -> hook.payloadType() == payload)
-                    .findFirst()
-                    .orElseThrow(() -> method.refuse(
-                            "It names no event, and does not take the payload of a standard hook.",
-                            "Name the event, as in @LifecycleHandler(\"order.paid\").")));
+                    .limit(1)
+                    .toList();
         }
         return Arrays.stream(names)
                 .map(name -> canonical(method, method.resolve(name, environment)))
@@ -40,7 +47,7 @@ final class HandlerSignature {
                 .toList();
     }
 
-    private static Class<?> payloadOf(BeanMethod<LifecycleHandler> method) {
+    static Class<?> payloadOf(BeanMethod<LifecycleHandler> method) {
         List<ResolvableType> parameters = method.parameterTypes();
         if (parameters.size() > 2
                 || (parameters.size() == 2 && parameters.get(1).toClass() != String.class)) {

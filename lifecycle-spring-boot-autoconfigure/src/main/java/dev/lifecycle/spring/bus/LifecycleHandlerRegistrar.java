@@ -2,6 +2,7 @@ package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.hooks.internal.CoreHooks;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.internal.AnnotatedHandlers;
@@ -9,6 +10,7 @@ import dev.lifecycle.spring.internal.AnnotatedMethods;
 import dev.lifecycle.spring.internal.BeanMethod;
 import dev.lifecycle.spring.internal.Commit;
 import dev.lifecycle.spring.internal.PluginNames;
+import dev.lifecycle.spring.internal.Transactions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,12 +55,12 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
             handlers = discover(container);
             handlers.forEach(MethodHandler::register);
         });
-        if (handlers.stream().anyMatch(MethodHandler::isAfterCommit)) {
-            container.attach(Commit::ofCurrentTransaction);
-        } else if (own != null) {
-            container.attach(() -> null);
+        if (own == null && Transactions.AVAILABLE) {
+            container.findTransactionsWith(Commit::ofCurrentTransaction);
         }
         if (own != null) {
+            // A child context's events reach its parent's listeners, so only the context that has the bus relays them.
+            SpringEventRelay.install(context, bus, container);
             coreHooks.beginStartup();
             coreHooks.stage("discovery");
         }
@@ -70,11 +72,8 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
         Map<String, List<MethodHandler>> byBean = new LinkedHashMap<>();
         for (BeanMethod<LifecycleHandler> method : methods.find(LifecycleHandler.class)) {
             String named = method.resolve(method.annotation().owner(), environment);
-            var handler = new MethodHandler(
-                    method,
-                    HandlerSignature.hooksOf(method, environment),
-                    bus.owner(named.isBlank() ? PluginNames.of(context, method.beanName()) : named),
-                    container);
+            String owner = named.isBlank() ? PluginNames.of(context, method.beanName()) : named;
+            var handler = new MethodHandler(method, owner, BusEngine.of(bus), container, context);
             byBean.computeIfAbsent(method.beanName(), name -> new ArrayList<>()).add(handler);
         }
         byBean.forEach((bean, own) -> Destruction.before(context, bean, () -> own.forEach(MethodHandler::destroy)));

@@ -3,24 +3,33 @@ package dev.lifecycle.spring.bus;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
-import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
 import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.bus.internal.SubscriptionSettings;
+import dev.lifecycle.internal.Futures;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
-import dev.lifecycle.spring.internal.Transactions;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** One annotated method on the bus. It can be registered and removed any number of times. */
 final class MethodHandler implements Handler<@Nullable Object>, BusContainer.BeanHandler, BusContainer.Wrapper {
 
     private final BeanMethod<LifecycleHandler> method;
     private final List<Hook<?>> hooks;
-    private final OwnerScope owner;
+    private final String owner;
+    private final SubscriptionSettings settings;
+    private final BusEngine engine;
     private final BusContainer container;
+    private final ApplicationEventPublisher publisher;
     private final boolean once;
 
     @GuardedBy("this")
@@ -29,35 +38,33 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
     @GuardedBy("this")
     private boolean retired;
 
-    MethodHandler(BeanMethod<LifecycleHandler> method, List<Hook<?>> hooks, OwnerScope owner, BusContainer container) {
+    MethodHandler(
+            BeanMethod<LifecycleHandler> method,
+            String owner,
+            BusEngine engine,
+            BusContainer container,
+            ConfigurableApplicationContext context) {
         this.method = method;
-        this.hooks = hooks;
+        this.hooks = HandlerSignature.hooksOf(method, context.getEnvironment());
+        this.settings =
+                new HandlerAttributes(method, context).settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
         this.owner = owner;
+        this.engine = engine;
         this.container = container;
+        this.publisher = context;
         this.once = method.annotation().once();
-        if (isAfterCommit() && !Transactions.AVAILABLE) {
-            throw method.refuse(
-                    "It is marked afterCommit, but the application has no transactions.",
-                    "Add spring-tx, or remove afterCommit.");
-        }
     }
 
     String owner() {
-        return owner.name();
-    }
-
-    boolean isAfterCommit() {
-        return method.annotation().afterCommit();
+        return owner;
     }
 
     synchronized void register() {
         unregister();
         if (!retired) {
-            Handler<@Nullable Object> handler = isAfterCommit() ? new AfterCommit(container, owner(), this) : this;
-            int priority = method.annotation().priority();
-            registrations = hooks.stream()
-                    .map(hook -> owner.register(hook, priority, handler))
-                    .toList();
+            registrations = hooks.isEmpty()
+                    ? List.of(engine.subscribe(HandlerSignature.payloadOf(method), owner, settings, this))
+                    : engine.subscribe(hooks, owner, settings, this);
         }
     }
 
@@ -70,7 +77,8 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
     /** Removes the handler for good, as its bean is about to be destroyed. */
     synchronized void destroy() {
         registrations.forEach(container::closeAtShutdown);
-        retire();
+        registrations = List.of();
+        retired = true;
     }
 
     /** Removes the handler for good. True for the first call. */
@@ -95,6 +103,24 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
         }
         Object result = method.invokeWithUpToTwo(payload, event);
         CompletableFuture<?> started = AsyncResults.toFuture(result);
-        return started != null ? started : result;
+        if (!hooks.isEmpty()) {
+            return started != null ? started : result;
+        }
+        if (started != null) {
+            return Futures.cancelling(started.thenAccept(this::publishResult), started);
+        }
+        publishResult(result);
+        return null;
+    }
+
+    /** What {@code @EventListener} does with a result. */
+    private void publishResult(@Nullable Object result) {
+        if (result instanceof Object[] events) {
+            publishResult(Arrays.asList(events));
+        } else if (result instanceof Collection<?> events) {
+            events.stream().filter(Objects::nonNull).forEach(publisher::publishEvent);
+        } else if (result != null) {
+            publisher.publishEvent(result);
+        }
     }
 }

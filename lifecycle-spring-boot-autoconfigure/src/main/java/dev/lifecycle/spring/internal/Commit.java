@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.internal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.lifecycle.bus.internal.EventTransaction;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,7 +18,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Spring's transaction on the current thread, as seen by one event or message: its connection, and whether it commits.
  * The outcome can be asked from any thread.
  */
-public final class Commit implements TransactionSynchronization, CallerTransaction {
+public final class Commit implements TransactionSynchronization, CallerTransaction, EventTransaction {
 
     @GuardedBy("this")
     private final List<Runnable> waiting = new ArrayList<>(1);
@@ -70,7 +71,7 @@ public final class Commit implements TransactionSynchronization, CallerTransacti
         return fate;
     }
 
-    /** Runs the check before the commit, unless that has begun. What it throws rolls the transaction back. */
+    @Override
     public void checkBeforeCommit(Runnable check) {
         this.check = check;
     }
@@ -88,7 +89,7 @@ public final class Commit implements TransactionSynchronization, CallerTransacti
         cameBeforeCompletion = true;
     }
 
-    /** Runs the action after the commit, and never after a rollback. */
+    @Override
     public void then(Runnable action) {
         synchronized (this) {
             if (dropped) {

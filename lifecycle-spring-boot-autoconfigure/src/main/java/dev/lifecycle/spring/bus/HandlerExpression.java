@@ -1,0 +1,114 @@
+package dev.lifecycle.spring.bus;
+
+import dev.lifecycle.spring.internal.BeanMethod;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.context.expression.BeanFactoryResolver;
+import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.expression.EvaluationException;
+import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.VariableReference;
+import org.springframework.expression.spel.standard.SpelExpression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.expression.spel.support.StandardTypeLocator;
+
+/** The {@code key} or the {@code condition} of an annotated handler. Thread-safe. */
+final class HandlerExpression {
+
+    private static final Set<String> BUILT_IN_VARIABLES = Set.of("root", "this");
+
+    private final BeanMethod<?> method;
+    private final String attribute;
+    private final SpelExpression expression;
+    private final StandardEvaluationContext shared = new StandardEvaluationContext();
+
+    /** The variables, each with the index of its parameter. */
+    private final Map<String, Integer> variables = new HashMap<>();
+
+    /**
+     * What an expression sees with no {@code #}, under the names that {@code @EventListener} uses.
+     *
+     * @param event the payload
+     */
+    public record Root(@Nullable Object event, List<@Nullable Object> args) {}
+
+    /** Refuses the method if the text is malformed, or names a variable that does not exist. */
+    HandlerExpression(BeanMethod<?> method, String attribute, String text, BeanFactory beans) {
+        this.method = method;
+        this.attribute = attribute;
+        try {
+            expression = new SpelExpressionParser().parseRaw(text);
+        } catch (ParseException malformed) {
+            throw method.refuse(
+                    "Its %s is malformed: %s.".formatted(attribute, malformed.getMessage()),
+                    "Write a SpEL expression, such as #order.id.");
+        }
+        String[] names = new DefaultParameterNameDiscoverer().getParameterNames(method.method());
+        for (int index = 0; index < method.parameterTypes().size(); index++) {
+            variables.put("p" + index, index);
+            variables.put("a" + index, index);
+            if (names != null && index < names.length) {
+                variables.put(names[index], index);
+            }
+        }
+        checkVariables(expression.getAST());
+        shared.setBeanResolver(new BeanFactoryResolver(beans));
+        shared.setTypeLocator(new StandardTypeLocator(method.beanType().getClassLoader()));
+        // The context makes these at first use, and each evaluation is to share their caches.
+        shared.applyDelegatesTo(new StandardEvaluationContext());
+    }
+
+    /** SpEL takes an unknown variable for null, which would turn a misspelt key into no key. */
+    private void checkVariables(SpelNode node) {
+        if (node instanceof VariableReference) {
+            String name = node.toStringAST().substring(1);
+            if (!variables.containsKey(name) && !BUILT_IN_VARIABLES.contains(name)) {
+                throw method.refuse(
+                        "Its %s uses #%s, which is not one of its parameters.".formatted(attribute, name),
+                        "Use one of %s. Names need the compiler's -parameters option."
+                                .formatted(new TreeSet<>(variables.keySet())));
+            }
+        }
+        for (int index = 0; index < node.getChildCount(); index++) {
+            checkVariables(node.getChild(index));
+        }
+    }
+
+    /** As in {@code @EventListener}, the texts "true", "on", "yes" and "1" pass too. */
+    boolean isTrue(@Nullable Object payload, String event) {
+        return Boolean.TRUE.equals(evaluate(payload, event, Boolean.class));
+    }
+
+    @Nullable
+    Object valueFor(@Nullable Object payload, String event) {
+        return evaluate(payload, event, null);
+    }
+
+    private @Nullable Object evaluate(@Nullable Object payload, String event, @Nullable Class<?> type) {
+        List<@Nullable Object> arguments = Arrays.asList(payload, event);
+        var context = new StandardEvaluationContext(new Root(payload, arguments)) {
+            @Override
+            public @Nullable Object lookupVariable(String name) {
+                Integer index = variables.get(name);
+                return index == null ? null : arguments.get(index);
+            }
+        };
+        shared.applyDelegatesTo(context);
+        try {
+            return expression.getValue(context, type);
+        } catch (EvaluationException failure) {
+            throw new IllegalArgumentException(
+                    "The %s '%s' of %s failed: %s"
+                            .formatted(attribute, expression.getExpressionString(), method, failure.getMessage()),
+                    failure);
+        }
+    }
+}
