@@ -5,6 +5,7 @@ import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
@@ -145,6 +146,12 @@ public interface Bot extends AutoCloseable {
 
     /** Sends as the account whose adapter has that name. */
     Messenger messenger(String adapter);
+
+    /** Ends sessions of its first enabled account. */
+    Scenes scenes();
+
+    /** Ends sessions of the account whose adapter has that name. */
+    Scenes scenes(String adapter);
 
     /** How its accounts are doing. */
     List<AccountStatus> accounts();

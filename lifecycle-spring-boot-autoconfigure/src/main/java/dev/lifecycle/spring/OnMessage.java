@@ -13,7 +13,8 @@ import org.springframework.aot.hint.annotation.Reflective;
  * result are as for {@link OnCommand}; the arguments come from the pattern's groups, or else from the text.
  *
  * <p>With no required argument it takes messages without text too. With a {@code List} of {@link IncomingUpdate} or of
- * Telegram's {@code Message} it takes albums, each as one.
+ * Telegram's {@code Message} it takes albums, each as one. With a {@code Content} parameter, such as {@code Content.Photo}, it takes
+ * only messages that hold one.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

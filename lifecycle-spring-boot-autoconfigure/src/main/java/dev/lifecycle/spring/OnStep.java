@@ -11,6 +11,9 @@ import org.springframework.aot.hint.annotation.Reflective;
 /**
  * Makes a method of a {@link BotScene} bean one of its steps. It can take the scene's state; otherwise its parameters are
  * as for {@link OnMessage}. It returns a {@link Move}, or any other reply to stay at the step.
+ *
+ * <p>Several methods can serve one step, each for other content or buttons. One that requires a {@code ButtonPayload} takes
+ * only presses.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

@@ -12,6 +12,7 @@ import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.bot.monitor.BotMonitor;
@@ -36,6 +37,7 @@ import dev.lifecycle.telegram.internal.client.BotApiClient;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -74,6 +76,8 @@ public final class TelegramAdapter implements Adapter {
     private volatile BotMonitor monitor = new BotMonitor() {};
     private volatile @Nullable BotApiClient client;
     private volatile Set<String> usernames = Set.of();
+    private volatile boolean hearsAllGroupMessages = true;
+    private volatile boolean canJoinGroups = true;
 
     /**
      * Creates one that makes no request before a bot is created with it.
@@ -186,6 +190,8 @@ public final class TelegramAdapter implements Adapter {
         }
         Set<String> names = new HashSet<>(Set.of(me.path("username").asText()));
         me.path("active_usernames").forEach(other -> names.add(other.asText()));
+        hearsAllGroupMessages = me.path("can_read_all_group_messages").asBoolean(true);
+        canJoinGroups = me.path("can_join_groups").asBoolean(true);
         usernames = Set.copyOf(names);
     }
 
@@ -262,6 +268,21 @@ public final class TelegramAdapter implements Adapter {
             case "administrator" -> MemberRole.ADMIN;
             default -> MemberRole.NONE;
         };
+    }
+
+    @Override
+    public InputStream openFile(Content.File file) {
+        return api.download(file.id());
+    }
+
+    @Override
+    public boolean hearsAllGroupMessages() {
+        return hearsAllGroupMessages;
+    }
+
+    @Override
+    public boolean canJoinGroups() {
+        return canJoinGroups;
     }
 
     @Override

@@ -2,9 +2,12 @@ package dev.lifecycle.bot.adapter;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +128,24 @@ public interface Adapter {
     /** Asks the platform what a user, or this account, is in a group. It may block. A throw denies, unless it is an outage. */
     default MemberRole roleOf(Chat chat, String userId) throws Exception {
         throw new UnsupportedOperationException(platform() + " has no roles");
+    }
+
+    /** Opens a user's file, and may block. The bot closes the stream, and keeps to a limit on its length. */
+    default InputStream openFile(Content.File file) throws IOException {
+        throw new UnsupportedOperationException(platform() + " has no files");
+    }
+
+    /**
+     * Whether the account gets all messages of a group. If it gets only commands and replies to itself, a step's question asks
+     * for a reply. Asked after {@link #connect}.
+     */
+    default boolean hearsAllGroupMessages() {
+        return true;
+    }
+
+    /** Whether users can add the account to groups. Asked after {@link #connect}. */
+    default boolean canJoinGroups() {
+        return true;
     }
 
     /**

@@ -1,7 +1,9 @@
 package dev.lifecycle.bot.adapter;
 
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Sender;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened on a platform, in the terms that all platforms share. Immutable. */
@@ -15,6 +17,14 @@ public interface IncomingUpdate {
 
     /** The type of a press of the platform's own stop button, which cancels the chat's running handler. */
     String STOP_REQUEST = "stopped_message_generation";
+
+    /**
+     * Where a message stands in its chat.
+     *
+     * @param number greater for each later message of the chat
+     * @param changedAtSeconds when it was last edited, or else sent, by the platform's clock
+     */
+    record MessageStamp(long number, long changedAtSeconds, boolean edited) {}
 
     /** The id by which a redelivery is recognised. Unique within its account for at least a day. */
     String id();
@@ -42,6 +52,21 @@ public interface IncomingUpdate {
     /** The text or caption. */
     @Nullable
     String text();
+
+    /** The contact, location or file that the message holds. */
+    default @Nullable Content content() {
+        return null;
+    }
+
+    /** Those who have joined the chat, if this is a message that reports it. */
+    default List<Sender> newMembers() {
+        return List.of();
+    }
+
+    /** That of the message, or of the message whose button was pressed. By it a step knows a keyboard that is older than itself. */
+    default @Nullable MessageStamp messageStamp() {
+        return null;
+    }
 
     /** Whether the platform wants an answer within seconds, so that it must wait behind nothing. */
     default boolean isUrgent() {

@@ -13,6 +13,7 @@ public final class Move {
     public enum Kind {
         ENTER,
         NEXT,
+        BACK,
         STAY,
         EXIT,
         PASS
@@ -50,6 +51,19 @@ public final class Move {
     /** Goes to another step, with new state. */
     public static Move next(String step, Object state) {
         return new Move(Kind.NEXT, "", step, state, null);
+    }
+
+    /**
+     * Returns to the step that the user came from, with the state as it is. At the first step it begins that step again. A session
+     * remembers 32 steps, and none that an entry action has skipped.
+     */
+    public static Move back() {
+        return new Move(Kind.BACK, "", "", null, null);
+    }
+
+    /** Returns to the step that the user came from, with new state. */
+    public static Move back(Object state) {
+        return new Move(Kind.BACK, "", "", state, null);
     }
 
     /** Stays at the step, whose buttons keep working. */

@@ -3,7 +3,9 @@ package dev.lifecycle.bot.handler;
 import dev.lifecycle.SetupException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scene<S> {
 
-    /** Handles a message in a step. */
+    /** A handler that gets the scene's state. */
     @FunctionalInterface
     public interface Step<S> {
 
-        /** As {@link UpdateHandler#handle}. A result that is no {@link Move} stays at the step. */
+        /** As {@link UpdateHandler#handle}. In a step, a result that is no {@link Move} stays there. */
         @Nullable
         Object handle(UpdateContext context, S state) throws Exception;
     }
@@ -28,20 +30,28 @@ public final class Scene<S> {
             String name,
             Class<?> stateType,
             List<Plugin.Binding> steps,
+            List<Plugin.Binding> everyStep,
+            Map<String, UpdateHandler> onEnter,
+            @Nullable UpdateHandler onExpiry,
             SceneScope scope,
             Duration lifetime,
             boolean claimsCommands,
             boolean claimsPayments) {
 
-        /** Takes a copy of the steps. */
+        /** Takes copies of the handlers. */
         public Definition {
             steps = List.copyOf(steps);
+            everyStep = List.copyOf(everyStep);
+            onEnter = Map.copyOf(onEnter);
         }
     }
 
     private final String name;
     private final Class<S> stateType;
     private final List<Plugin.Binding> steps = new ArrayList<>();
+    private final List<Plugin.Binding> everyStep = new ArrayList<>();
+    private final Map<String, UpdateHandler> onEnter = new HashMap<>();
+    private @Nullable UpdateHandler onExpiry;
     private SceneScope scope = SceneScope.USER_IN_CHAT;
     private Duration lifetime = Duration.ofDays(1);
     private boolean claimsCommands;
@@ -67,12 +77,58 @@ public final class Scene<S> {
         return step(Trigger.step(step), handler);
     }
 
-    /** Adds a step that a {@link Trigger#step} describes. */
+    /** Adds a step that a {@link Trigger#step} describes. A step can have several handlers, for different content or buttons. */
     public Scene<S> step(Trigger step, Step<S> handler) {
         if (step.definition().kind() != Trigger.Kind.STEP) {
             throw new SetupException("Scene " + name + " was given " + step + " as a step.", "Use Trigger.step.");
         }
-        steps.add(new Plugin.Binding(step.definition(), context -> handler.handle(context, stateIn(context))));
+        steps.add(new Plugin.Binding(step.definition(), withState(handler)));
+        return this;
+    }
+
+    /**
+     * Adds a handler of a command, a button or messages that holds in every step, and nowhere else. It comes before the step's
+     * own, and after immediate handlers.
+     */
+    public Scene<S> everyStep(Trigger trigger, Step<S> handler) {
+        Trigger.Definition taken = trigger.definition();
+        if (taken.kind() == Trigger.Kind.STEP || taken.kind() == Trigger.Kind.UPDATE || taken.notice() != null) {
+            throw new SetupException(
+                    "Scene " + name + " was given " + trigger + " for every step.",
+                    "Use the trigger of a command, a button or a user's messages.");
+        }
+        if (taken.immediate() || !taken.description().isEmpty()) {
+            throw new SetupException(
+                    "The %s holds only in scene %s, so it can be neither immediate nor in the menu."
+                            .formatted(trigger, name),
+                    "Leave that option out, or add the handler to the plugin.");
+        }
+        everyStep.add(new Plugin.Binding(taken, withState(handler)));
+        return this;
+    }
+
+    /**
+     * Sets what runs when {@link Move#enter}, {@link Move#next} or {@link Move#back} comes to the step, after that move's own reply
+     * and as a part of its update. It usually returns the step's question. It can also return a move, as to skip the step.
+     */
+    public Scene<S> onEnter(String step, Step<S> action) {
+        if (onEnter.putIfAbsent(step, withState(action)) != null) {
+            throw new SetupException(
+                    "Scene " + name + " has two actions on entering '" + step + "'.", "Join them into one.");
+        }
+        return this;
+    }
+
+    /**
+     * Sets what runs when a session expires, in turn with the chat's updates and also after a restart. Its context has the
+     * session's chat, user and state. The session then ends, unless the action returns a move that goes on. No middleware or policy
+     * runs for it. If it throws, the session ends, and the expiry is kept among the failed updates.
+     */
+    public Scene<S> onExpiry(Step<S> action) {
+        if (onExpiry != null) {
+            throw new SetupException("Scene " + name + " has two expiry actions.", "Join them into one.");
+        }
+        onExpiry = withState(action);
         return this;
     }
 
@@ -106,7 +162,12 @@ public final class Scene<S> {
 
     /** This scene as it is now. */
     public Definition definition() {
-        return new Definition(name, stateType, steps, scope, lifetime, claimsCommands, claimsPayments);
+        return new Definition(
+                name, stateType, steps, everyStep, onEnter, onExpiry, scope, lifetime, claimsCommands, claimsPayments);
+    }
+
+    private UpdateHandler withState(Step<S> handler) {
+        return context -> handler.handle(context, stateIn(context));
     }
 
     @SuppressWarnings("NullAway") // A scene that was entered without state gives its steps null.

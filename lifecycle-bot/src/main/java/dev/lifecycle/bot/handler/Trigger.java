@@ -3,6 +3,7 @@ package dev.lifecycle.bot.handler;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.message.Button;
+import dev.lifecycle.bot.message.Content;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,10 +23,18 @@ public final class Trigger {
         UPDATE
     }
 
+    /** A message in which the platform reports something. */
+    public enum Notice {
+        PAYMENT,
+        REFUND,
+        JOIN
+    }
+
     /**
      * What a trigger has been told, at one moment. Immutable.
      *
      * @param name of the command, button, step or update type
+     * @param content what a message must hold
      */
     public record Definition(
             Kind kind,
@@ -38,7 +47,9 @@ public final class Trigger {
             String description,
             boolean immediate,
             boolean album,
-            boolean payment,
+            boolean onlyButtons,
+            @Nullable Notice notice,
+            @Nullable Class<? extends Content> content,
             @Nullable Pattern pattern) {
 
         /** Takes copies of the lists. */
@@ -64,7 +75,8 @@ public final class Trigger {
 
         @Override
         public String toString() {
-            return kind == Kind.MESSAGE ? "a message handler" : kind.name().toLowerCase(Locale.ROOT) + " " + name;
+            String what = notice == null ? "message" : notice.name().toLowerCase(Locale.ROOT);
+            return kind == Kind.MESSAGE ? "a " + what + " handler" : kind.name().toLowerCase(Locale.ROOT) + " " + name;
         }
     }
 
@@ -78,7 +90,9 @@ public final class Trigger {
     private String description = "";
     private boolean immediate;
     private boolean album;
-    private boolean payment;
+    private boolean onlyButtons;
+    private @Nullable Notice notice;
+    private @Nullable Class<? extends Content> content;
     private @Nullable Pattern pattern;
 
     private Trigger(Kind kind, String name) {
@@ -113,8 +127,26 @@ public final class Trigger {
 
     /** A message that reports a successful payment, and no refund. It comes before every other message handler. */
     public static Trigger payment() {
+        return of(Notice.PAYMENT);
+    }
+
+    /** A message that reports that a payment went back to the user. It comes before every other message handler. */
+    public static Trigger refund() {
+        return of(Notice.REFUND);
+    }
+
+    /**
+     * A message that reports new members of a group. It comes before every other message handler. The handler runs once for each
+     * member other than the bot itself, who is then its context's sender: a scene that it enters is that member's. Policies and
+     * middleware run once, for whoever added them.
+     */
+    public static Trigger join() {
+        return of(Notice.JOIN);
+    }
+
+    private static Trigger of(Notice notice) {
         Trigger trigger = message();
-        trigger.payment = true;
+        trigger.notice = notice;
         return trigger;
     }
 
@@ -149,6 +181,24 @@ public final class Trigger {
         return only("buttons", Set.of(Kind.STEP), () -> buttons.addAll(List.of(names)));
     }
 
+    /** Makes a step's handler take nothing but presses of its {@link #buttons}. */
+    public Trigger onlyButtons() {
+        return only("onlyButtons", Set.of(Kind.STEP), () -> onlyButtons = true);
+    }
+
+    /**
+     * Takes only messages that hold such content, which {@link UpdateContext#get(Class)} then gives. A message trigger leaves the
+     * others to the next handler. A command, or a step with no handler for them, tells the user what to send.
+     */
+    public Trigger content(Class<? extends Content> type) {
+        if (notice != null || (content != null && content != type)) {
+            throw new SetupException(
+                    "No message of %s can hold a %s too.".formatted(this, type.getSimpleName()),
+                    "Give each kind of content a handler of its own.");
+        }
+        return only("content", Set.of(Kind.COMMAND, Kind.MESSAGE, Kind.STEP), () -> content = type);
+    }
+
     /**
      * Adds arguments, in the order in which they are typed. Quotes join words, and a last {@code String} takes the
      * rest as typed. A user who gets them wrong is told which, and the handler does not run.
@@ -156,9 +206,10 @@ public final class Trigger {
     public Trigger arguments(Argument<?>... inOrder) {
         Set<Kind> kinds =
                 inOrder.length == 0 ? Set.of(kind) : Set.of(Kind.COMMAND, Kind.BUTTON, Kind.MESSAGE, Kind.STEP);
-        if (payment && inOrder.length > 0) {
+        if (notice != null && inOrder.length > 0) {
             throw new SetupException(
-                    "A payment has no text to read " + inOrder[0] + " from.", "Leave the argument out.");
+                    "A " + notice.name().toLowerCase(Locale.ROOT) + " has no text to read " + inOrder[0] + " from.",
+                    "Leave the argument out.");
         }
         int groups = pattern == null ? 0 : pattern.matcher("").groupCount();
         if (groups > 0 && arguments.size() + inOrder.length > groups) {
@@ -216,7 +267,9 @@ public final class Trigger {
                 description,
                 immediate,
                 album,
-                payment,
+                onlyButtons,
+                notice,
+                content,
                 pattern);
     }
 

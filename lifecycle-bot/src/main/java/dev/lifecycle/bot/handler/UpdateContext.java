@@ -3,10 +3,13 @@ package dev.lifecycle.bot.handler;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.MemberRole;
 import dev.lifecycle.bot.i18n.Translator;
+import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -51,17 +54,39 @@ public interface UpdateContext {
     /** The name of the scene that the sender is in. It may read the storage. */
     Optional<String> scene();
 
-    /** That scene's state, if it is of the type. */
+    /** The name of the step that the sender is at. It may read the storage. */
+    Optional<String> step();
+
+    /** Ends other sessions of this account. A handler ends its own by returning {@link Move#exit}. */
+    Scenes scenes();
+
+    /** The state of the sender's scene, if it is of the type. */
     <S> Optional<S> sceneState(Class<S> type);
 
     /** What the arguments are read from, as typed: for a command, what follows its name. */
     String argumentText();
 
+    /** The name and the arguments of the button that was pressed; empty if the update is no press. */
+    Optional<ButtonPayload> button();
+
+    /** As {@link #read(Content.File, int)}, up to 20 MB, which is what Telegram's own server gives a bot. */
+    default byte[] read(Content.File file) throws IOException {
+        return read(file, 20 << 20);
+    }
+
+    /**
+     * Downloads a user's file into memory. It blocks.
+     *
+     * @throws UserError naming the limit, if the file is longer; before any download where the platform tells its size
+     * @throws IOException if the transfer breaks off
+     */
+    byte[] read(Content.File file, int maxBytes) throws IOException;
+
     /** The value of an argument that the running handler declares. */
     <T> T get(Argument<T> argument);
 
     /**
-     * The platform's own update or client, or the bot's app data, by type.
+     * The message's {@link Content}, the platform's own update or client, or the bot's app data, by type.
      *
      * @throws IllegalArgumentException if there is none of that type
      */

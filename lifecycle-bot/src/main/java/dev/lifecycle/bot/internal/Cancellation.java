@@ -48,7 +48,7 @@ record Cancellation(Delivery request) {
 
     private boolean concerns(Delivery other) {
         // A cancelled update is not kept, and a payment's money has already moved.
-        if (!other.precedes(request) || other.update().isPayment()) {
+        if (!other.precedes(request) || other.update().isPayment() || other.update() instanceof SceneEvent) {
             return false;
         }
         IncomingUpdate update = request.update();

@@ -12,8 +12,11 @@ import dev.lifecycle.internal.Failures;
 import dev.lifecycle.queue.internal.Ending;
 import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.spi.FinishEffect;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -47,6 +50,8 @@ public final class Delivery extends Job {
     private volatile @Nullable String handler;
     private volatile Outcome outcome = Outcome.UNHANDLED;
     private volatile List<StoredEntry> restOfAlbum = List.of();
+    private volatile List<StagingChange> staged = List.of();
+    private volatile List<FinishEffect> lastEffects = List.of();
     private volatile List<Integer> draftIds = List.of();
     private volatile @Nullable Function<String, @Nullable SessionChange> onFailure;
 
@@ -138,12 +143,24 @@ public final class Delivery extends Job {
     /**
      * Makes changes to sessions, but for those that a later update has overridden.
      *
+     * @param timers what is staged with a change, by its key
      * @param commitWithFinish whether they are shown to other updates at once and committed with this one's finish. If
      *     not, the caller stores them.
      * @return those that count
      */
-    public List<SessionChange> changeSessions(List<SessionChange> changes, boolean commitWithFinish) {
-        return inbox.sessions.change(this, changes, commitWithFinish);
+    public List<SessionChange> changeSessions(
+            List<SessionChange> changes, Map<String, StagingChange> timers, boolean commitWithFinish) {
+        return inbox.sessions.change(this, changes, timers, commitWithFinish);
+    }
+
+    /** Has the change commit with this update's finish. */
+    public synchronized void stageWithFinish(StagingChange change) {
+        staged = Stream.concat(staged.stream(), Stream.of(change)).toList();
+    }
+
+    /** The id that the group had before, if a notice of that has arrived and is not finished, as when it waits in the old chat. */
+    public @Nullable String formerIdInWaitingNotice(String group) {
+        return inbox.formerIds.get(group);
     }
 
     /**
@@ -193,12 +210,20 @@ public final class Delivery extends Job {
     @Override
     protected void loaded() {
         inbox.immediates.loaded(this);
+        String from = update.migratedFrom();
+        String to = update.migratedTo();
+        if (from != null && to != null) {
+            inbox.formerIds.put(to, from);
+            whenOver(() -> inbox.formerIds.remove(to));
+        }
     }
 
     @Override
     protected void run() {
         if (update instanceof UnreadableUpdate unreadable) {
             fail(unreadable.cause());
+        } else if (update instanceof SceneEvent event && inbox.forwarder != null) {
+            inbox.forwarder.forward(event, this);
         } else {
             inbox.processor.process(this);
         }
@@ -213,17 +238,23 @@ public final class Delivery extends Job {
 
     @Override
     protected List<FinishEffect> effects(Ending how) {
-        List<FinishEffect> changes = sessionShare == null ? List.of() : inbox.sessions.toCommit(this);
         var ifFailed = onFailure;
-        return how != Ending.FAILED || ifFailed == null
-                ? changes
-                : Stream.concat(
-                                changes.stream(),
-                                rows().stream()
-                                        .map(StoredEntry::id)
-                                        .map(ifFailed)
-                                        .filter(Objects::nonNull))
-                        .toList();
+        if (sessionShare == null && staged.isEmpty() && (how != Ending.FAILED || ifFailed == null)) {
+            return List.of();
+        }
+        List<FinishEffect> effects = new ArrayList<>(staged);
+        if (sessionShare != null) {
+            effects.addAll(inbox.sessions.toCommit(this));
+        }
+        if (how == Ending.FAILED && ifFailed != null) {
+            rows().stream()
+                    .map(StoredEntry::id)
+                    .map(ifFailed)
+                    .filter(Objects::nonNull)
+                    .forEach(effects::add);
+        }
+        lastEffects = effects;
+        return effects;
     }
 
     @Override
@@ -231,7 +262,10 @@ public final class Delivery extends Job {
         if (sessionShare != null) {
             inbox.sessions.committed(this);
         }
-        inbox.count(how, outcome, entries);
+        inbox.noticeStaged(lastEffects);
+        if (!(update instanceof SceneEvent) || inbox.forwarder == null) {
+            inbox.count(how, outcome, entries);
+        }
     }
 
     boolean hasDraft(@Nullable Integer id) {

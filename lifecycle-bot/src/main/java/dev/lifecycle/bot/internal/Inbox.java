@@ -19,13 +19,16 @@ import dev.lifecycle.queue.internal.QueueLimits;
 import dev.lifecycle.queue.internal.QueueParts;
 import dev.lifecycle.queue.internal.QueueStatus;
 import dev.lifecycle.queue.internal.QueueThreads;
+import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +45,56 @@ public final class Inbox implements UpdatePipeline {
     final UncommittedSessions sessions = new UncommittedSessions();
     final SessionLocks sessionLocks;
     final ImmediateUpdates immediates;
+    final @Nullable EventForwarder forwarder;
+
+    /** By a group's new id its former one, while a notice of the change is in memory. */
+    final Map<String, String> formerIds = new ConcurrentHashMap<>();
+
+    /** Whether it takes what is staged for the account: the events of scenes. */
+    private final boolean takesStaged;
 
     private final Map<Outcome, LongAdder> outcomes = new EnumMap<>(Outcome.class);
 
     /** Creates the account's only inbox. It touches no storage before {@link #start}. */
     public Inbox(InboxParts parts) {
-        this(parts, parts.adapter().name(), parts.storage().inbox(accountOf(parts.adapter())), parts.limits());
+        this(
+                parts,
+                parts.adapter().name(),
+                parts.storage().inbox(accountOf(parts.adapter())),
+                parts.limits(),
+                true,
+                null);
     }
 
-    /** Creates one of an account's several inboxes, which the log calls by that name. */
+    /** Creates an account's home inbox in a cluster, which passes the events of scenes on to that. */
+    public Inbox(InboxParts parts, QueueStore home, UpdatePipeline cluster) {
+        this(
+                parts,
+                parts.adapter().name(),
+                home,
+                parts.limits(),
+                true,
+                new EventForwarder(cluster, accountOf(parts.adapter()), parts.clock()));
+    }
+
+    /** Creates the inbox of a partition, which the log calls by that name. */
     public Inbox(InboxParts parts, String name, QueueStore store, QueueLimits limits) {
+        this(parts, name, store, limits, false, null);
+    }
+
+    private Inbox(
+            InboxParts parts,
+            String name,
+            QueueStore store,
+            QueueLimits limits,
+            boolean home,
+            @Nullable EventForwarder forwarder) {
+        this.forwarder = forwarder;
+        this.takesStaged = home && parts.processor().hasScenes();
         this.adapter = parts.adapter();
         this.processor = parts.processor();
         this.threads = parts.workers();
-        this.queue = new DurableQueue<>(new QueueParts<>(
+        var queueParts = new QueueParts<>(
                 "the inbox of " + name,
                 "inbox",
                 store,
@@ -63,7 +102,8 @@ public final class Inbox implements UpdatePipeline {
                 parts.breaker(),
                 threads,
                 limits,
-                new Deliveries()));
+                new Deliveries());
+        this.queue = takesStaged ? DurableQueue.fedByStaging(queueParts) : new DurableQueue<>(queueParts);
         this.sessionLocks = new SessionLocks(queue, threads.retry(), store.sharesSessions());
         this.immediates = new ImmediateUpdates(threads);
         for (Outcome outcome : Outcome.values()) {
@@ -178,6 +218,17 @@ public final class Inbox implements UpdatePipeline {
         return queue.close();
     }
 
+    /** Hears of committed changes, so that an event among them starts on time, and not at the next look into the storage. */
+    public void noticeStaged(List<? extends FinishEffect> committed) {
+        for (FinishEffect effect : committed) {
+            if (takesStaged
+                    && effect instanceof StagingChange.Put put
+                    && put.queue().equals(accountOf(adapter))) {
+                queue.noticeStaged(put.priority(), put.dueAtMillis());
+            }
+        }
+    }
+
     void count(Ending how, Outcome ifDone, int updates) {
         Outcome outcome = switch (how) {
             case DONE -> ifDone;
@@ -191,7 +242,7 @@ public final class Inbox implements UpdatePipeline {
     /** Never throws: what cannot be read becomes an update that fails. */
     IncomingUpdate decode(StoredEntry row) {
         try {
-            return adapter.decode(row.payload());
+            return SceneEvent.decode(row.payload(), adapter);
         } catch (Exception | StackOverflowError cause) {
             return unreadable(row.id(), row.payload(), cause);
         }

@@ -4,6 +4,7 @@ import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.internal.JobState;
 import dev.lifecycle.queue.spi.FinishEffect;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,14 +30,16 @@ final class UncommittedSessions {
 
     private static final class Change {
         final SessionChange value;
+        final @Nullable StagingChange timer;
         boolean inTransaction;
 
         /** The change that has replaced this one. */
         @Nullable
         Change next;
 
-        Change(SessionChange value) {
+        Change(SessionChange value, @Nullable StagingChange timer) {
             this.value = value;
+            this.timer = timer;
         }
 
         boolean isReplacedInStorage() {
@@ -64,7 +67,8 @@ final class UncommittedSessions {
     }
 
     /** As {@link Delivery#changeSessions}. */
-    synchronized List<SessionChange> change(Delivery author, List<SessionChange> wanted, boolean commitWithFinish) {
+    synchronized List<SessionChange> change(
+            Delivery author, List<SessionChange> wanted, Map<String, StagingChange> timers, boolean commitWithFinish) {
         Share share = shareOf(author);
         List<SessionChange> counting = wanted.stream()
                 .filter(change -> !share.overridden && !share.overriddenKeys.contains(change.key()))
@@ -78,7 +82,7 @@ final class UncommittedSessions {
             }
         }
         if (commitWithFinish && author.state() != JobState.FINISHED) {
-            counting.forEach(change -> publish(new Change(change), share));
+            counting.forEach(change -> publish(new Change(change, timers.get(change.key())), share));
         }
         return counting;
     }
@@ -90,6 +94,9 @@ final class UncommittedSessions {
             change.inTransaction = true;
             if (!change.isReplacedInStorage()) {
                 effects.add(change.value);
+                if (change.timer != null) {
+                    effects.add(change.timer);
+                }
             }
         }
         return effects;

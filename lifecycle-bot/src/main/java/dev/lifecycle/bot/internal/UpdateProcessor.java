@@ -8,6 +8,9 @@ public interface UpdateProcessor {
     /** Whether the update's handler must not wait for its chat. It does not block. */
     boolean isImmediate(IncomingUpdate update);
 
+    /** Whether the bot has scenes, for which it gives itself updates. */
+    boolean hasScenes();
+
     /** Starts the work on a worker, and sees to it that the delivery is finished. A throw fails the update. */
     void process(Delivery delivery);
 

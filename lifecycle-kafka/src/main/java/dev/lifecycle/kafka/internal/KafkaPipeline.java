@@ -43,7 +43,7 @@ final class KafkaPipeline implements UpdatePipeline {
         this.parts = parts;
         this.topic = topic;
         this.store = parts.storage().partitioned(Inbox.accountOf(parts.adapter()));
-        this.partitions = new PartitionInboxes(parts, store);
+        this.partitions = new PartitionInboxes(parts, store, this);
         ValueStore values = parts.storage().values(Inbox.accountOf(parts.adapter()));
         this.broker = new BrokerMonitor(parts, topic, partitionCount, clients, partitions);
         this.consumer = new ConsumerLoop(parts, clients, partitions, new StoredOffsets(values), broker::topicId);

@@ -7,6 +7,7 @@ import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
+import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.queue.QueueState;
@@ -68,10 +69,10 @@ final class PartitionInboxes {
     @GuardedBy("this")
     private boolean halted;
 
-    PartitionInboxes(InboxParts parts, PartitionedStore store) {
+    PartitionInboxes(InboxParts parts, PartitionedStore store, UpdatePipeline cluster) {
         this.parts = parts;
         this.store = store;
-        assigned.put(HOME, () -> new Inbox(parts, parts.adapter().name(), store.home(), parts.limits()));
+        assigned.put(HOME, () -> new Inbox(parts, store.home(), cluster));
     }
 
     /** As {@link Inbox#start}, for the home inbox. */

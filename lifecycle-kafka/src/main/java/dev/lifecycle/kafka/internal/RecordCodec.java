@@ -4,6 +4,7 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.UnreadableUpdate;
 import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.SceneEvent;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -52,7 +53,7 @@ record RecordCodec(Adapter adapter, String topic, int partitions) {
 
     private IncomingUpdate decode(String idIfUnreadable, byte[] payload) {
         try {
-            return adapter.decode(payload);
+            return SceneEvent.decode(payload, adapter);
         } catch (Exception cause) {
             return new UnreadableUpdate(idIfUnreadable, payload, cause);
         }

@@ -2,16 +2,17 @@ package dev.lifecycle.spring.bot;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Plugin;
-import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.spring.BotPlugin;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.BotScene;
+import dev.lifecycle.spring.EveryStep;
 import dev.lifecycle.spring.OnButton;
 import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.OnJoin;
 import dev.lifecycle.spring.OnMessage;
 import dev.lifecycle.spring.OnPayment;
-import dev.lifecycle.spring.OnStep;
+import dev.lifecycle.spring.OnRefund;
 import dev.lifecycle.spring.OnUpdate;
 import dev.lifecycle.spring.PluginCallbacks;
 import dev.lifecycle.spring.Require;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -46,12 +46,15 @@ final class AnnotatedPlugins {
     private final ConfigurableListableBeanFactory beans;
     private final Environment environment;
     private final Policies policies;
+    private final AnnotatedScenes scenes;
+    private final Set<Method> inEveryStep = new HashSet<>();
 
     AnnotatedPlugins(AnnotatedMethods methods, ConfigurableListableBeanFactory beans, Environment environment) {
         this.methods = methods;
         this.beans = beans;
         this.environment = environment;
         this.policies = new Policies(beans, environment);
+        this.scenes = new AnnotatedScenes(beans, environment, this::handler);
     }
 
     Collection<Plugin> plugins() {
@@ -73,15 +76,16 @@ final class AnnotatedPlugins {
 
     /** Reads and checks the annotations. */
     void scan() {
+        methods.find(EveryStep.class).forEach(method -> inEveryStep.add(method.method()));
         methods.find(OnCommand.class).forEach(method -> add(method, command(method)));
         methods.find(OnButton.class).forEach(method -> add(method, button(method)));
         methods.find(OnMessage.class).forEach(method -> add(method, message(method)));
         methods.find(OnPayment.class).forEach(method -> add(method, Trigger.payment()));
+        methods.find(OnRefund.class).forEach(method -> add(method, Trigger.refund()));
+        methods.find(OnJoin.class).forEach(method -> add(method, Trigger.join()));
         methods.find(OnUpdate.class).forEach(this::addUpdateHandler);
-        methods.find(OnStep.class).stream()
-                .collect(Collectors.groupingBy(BeanMethod::beanName, LinkedHashMap::new, Collectors.toList()))
-                .forEach(this::addScene);
-
+        methods.find(EveryStep.class).forEach(this::refuseIfItTakesNothing);
+        scenes.scan(methods).forEach((bean, scene) -> pluginOf(bean).scene(scene));
         methods.find(BotRunner.class).forEach(runner -> pluginOf(runner.beanName()));
         methods.find(Require.class).forEach(this::refuseIfItGuardsNothing);
         Stream.of(beans.getBeanNamesForAnnotation(BotScene.class)).forEach(this::refuseIfItHasNoStep);
@@ -100,6 +104,12 @@ final class AnnotatedPlugins {
         if (!handlerMethods.contains(method) && !AnnotatedElementUtils.hasAnnotation(method, Bean.class)) {
             throw guarded.refuse(
                     "It is no handler, so nothing would be guarded.", "Move @Require to the handler or its class.");
+        }
+    }
+
+    private void refuseIfItTakesNothing(BeanMethod<EveryStep> method) {
+        if (!handlerMethods.contains(method.method())) {
+            throw method.refuse("It says nothing of what it takes.", "Add @OnCommand, @OnButton or @OnMessage.");
         }
     }
 
@@ -145,7 +155,11 @@ final class AnnotatedPlugins {
     }
 
     private void add(BeanMethod<?> method, Trigger trigger) {
-        pluginOf(method.beanName()).on(trigger, handler(method, trigger, Void.class));
+        if (inEveryStep.contains(method.method())) {
+            scenes.addToEveryStep(method, trigger);
+        } else {
+            pluginOf(method.beanName()).on(trigger, handler(method, trigger, Void.class));
+        }
     }
 
     /** Completes the trigger with what the method's parameters and policy say. */
@@ -155,31 +169,7 @@ final class AnnotatedPlugins {
         return new HandlerMethod(method, trigger, stateType);
     }
 
-    private void addScene(String bean, List<BeanMethod<OnStep>> steps) {
-        BeanMethod<OnStep> first = steps.get(0);
-        BotScene annotation = onBean(bean, BotScene.class);
-        if (annotation == null) {
-            throw first.refuse("Its bean is no scene.", "Put @BotScene on the class.");
-        }
-        Scene<?> scene = Scene.named(annotation.value(), annotation.state())
-                .scope(annotation.scope())
-                .expireAfter(AnnotationValues.duration(first, annotation.expireAfter(), environment));
-        if (annotation.claimCommands()) {
-            scene.claimCommands();
-        }
-        if (annotation.claimPayments()) {
-            scene.claimPayments();
-        }
-        for (BeanMethod<OnStep> method : steps) {
-            Trigger step = Trigger.step(nameOf(method, method.annotation().value()))
-                    .buttons(method.annotation().buttons());
-            HandlerMethod handler = handler(method, step, annotation.state());
-            scene.step(step, (context, state) -> handler.handle(context));
-        }
-        pluginOf(bean).scene(scene);
-    }
-
-    private static String nameOf(BeanMethod<?> method, String given) {
+    static String nameOf(BeanMethod<?> method, String given) {
         return given.isEmpty() ? method.method().getName() : given;
     }
 

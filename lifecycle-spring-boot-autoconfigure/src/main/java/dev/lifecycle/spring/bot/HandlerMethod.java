@@ -10,7 +10,9 @@ import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.handler.UpdateHandler;
+import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.MethodParameter;
@@ -68,6 +71,26 @@ final class HandlerMethod implements UpdateHandler {
         ReturnType.checkHandler(method, trigger.definition());
     }
 
+    /** The handler of a scene's action, which answers no message of its own, and so can take no part of one. */
+    static HandlerMethod ofAction(BeanMethod<?> method, Class<?> stateType) {
+        Trigger unused = Trigger.step(method.method().getName());
+        var action = new HandlerMethod(method, unused, stateType);
+        Trigger.Definition wanted = unused.definition();
+        boolean takesForm = method.parameterTypes().stream()
+                .map(ResolvableType::toClass)
+                .anyMatch(type -> type != IncomingUpdate.class && PlatformTypes.isUpdateForm(type));
+        if (takesForm
+                || !wanted.arguments().isEmpty()
+                || wanted.content() != null
+                || wanted.album()
+                || wanted.onlyButtons()) {
+            throw method.refuse(
+                    "It takes a part of a message, but it does not run for one of its own.",
+                    "Take the scene's state, Chat, Sender or an UpdateContext.");
+        }
+        return action;
+    }
+
     @Override
     public @Nullable Object handle(UpdateContext context) throws Exception {
         @Nullable Object[] values = new Object[sources.size()];
@@ -95,11 +118,25 @@ final class HandlerMethod implements UpdateHandler {
             return context ->
                     context.album().stream().map(item -> unwrap(item, element)).toList();
         }
+        if (type == List.class && Content.class.isAssignableFrom(element)) {
+            trigger.album().content(element.asSubclass(Content.class));
+            return context -> context.album().stream()
+                    .map(IncomingUpdate::content)
+                    .filter(element::isInstance)
+                    .toList();
+        }
         // A String or a number can be state and argument at once; the first such parameter is the state.
         if (type == stateType
                 && parameter.getParameterIndex()
                         == List.of(method.method().getParameterTypes()).indexOf(type)) {
             return context -> context.sceneState(stateType).orElse(null);
+        }
+        Class<?> held = type == Optional.class ? element : type;
+        if (held == ButtonPayload.class || Content.class.isAssignableFrom(held)) {
+            Function<UpdateContext, Optional<?>> part = partOfUpdate(held, parameter.isOptional());
+            return type == Optional.class
+                    ? part::apply
+                    : context -> part.apply(context).orElse(null);
         }
         String name = Objects.requireNonNullElse(parameter.getParameterName(), "argument" + (sources.size() + 1));
         if (type == Optional.class) {
@@ -110,6 +147,20 @@ final class HandlerMethod implements UpdateHandler {
             return context -> ((Optional<?>) requireNonNull(optional.from(context))).orElse(null);
         }
         return bound(Argument.of(name, type));
+    }
+
+    /** The pressed button or the message's content. One that is required narrows the trigger to the updates that have it. */
+    private Function<UpdateContext, Optional<?>> partOfUpdate(Class<?> type, boolean optional) {
+        if (type == ButtonPayload.class) {
+            if (!optional && trigger.definition().kind() != Trigger.Kind.BUTTON) {
+                trigger.onlyButtons();
+            }
+            return UpdateContext::button;
+        }
+        if (!optional) {
+            trigger.content(type.asSubclass(Content.class));
+        }
+        return context -> Optional.ofNullable(context.update().content()).filter(type::isInstance);
     }
 
     /** Refuses a parameter that no update of the trigger could fill. */
@@ -123,9 +174,14 @@ final class HandlerMethod implements UpdateHandler {
                     "An update of type %s has no %s.".formatted(taken.name(), type.getSimpleName()),
                     "Leave the parameter out.");
         }
-        if (PlatformTypes.isPayment(type) && (taken.kind() == Trigger.Kind.COMMAND || taken.pattern() != null)) {
-            throw new SetupException(
-                    "It takes a SuccessfulPayment, but a payment has no text to match.", "Use @OnPayment.");
+        if (PlatformTypes.isPayment(type)
+                && (taken.kind() == Trigger.Kind.COMMAND
+                        || taken.pattern() != null
+                        || (taken.notice() != null && taken.notice() != Trigger.Notice.PAYMENT))) {
+            throw new SetupException("It takes a SuccessfulPayment, but no payment would reach it.", "Use @OnPayment.");
+        }
+        if (PlatformTypes.isRefund(type) && taken.notice() != Trigger.Notice.REFUND) {
+            throw new SetupException("It takes a RefundedPayment, which only a refund has.", "Use @OnRefund.");
         }
         PlatformTypes.requireHeldBy(taken.updateTypes(), type);
     }

@@ -40,7 +40,7 @@ final class PlatformTypes {
             throw new SetupException(
                     "It takes Telegram's %s, which is not injected for an update of type %s."
                             .formatted(form.getSimpleName(), String.join(" or ", new TreeSet<>(updateTypes))),
-                    "Take the Update or the object directly in it, such as Message or CallbackQuery, and read the rest from that.");
+                    "For a contact, location or file take a Content, such as Content.Contact. Else take the Update or the object directly in it, such as Message or CallbackQuery, and read the rest from that.");
         }
     }
 
@@ -51,6 +51,10 @@ final class PlatformTypes {
 
     static boolean isPayment(Class<?> type) {
         return type.getName().equals(OBJECTS + "payments.SuccessfulPayment");
+    }
+
+    static boolean isRefund(Class<?> type) {
+        return type.getName().equals(OBJECTS + "payments.RefundedPayment");
     }
 
     static boolean lacksChat(Trigger.Definition trigger) {

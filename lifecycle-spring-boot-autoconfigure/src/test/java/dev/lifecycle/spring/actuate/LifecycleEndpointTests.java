@@ -183,7 +183,9 @@ class LifecycleEndpointTests extends BotApplicationFixture {
                 .isEqualTo(3);
 
         Waits.until(() -> telegram.textsSentTo(1).contains("e"));
-        assertThat(telegram.textsSentTo(1)).filteredOn(text -> text.length() == 1).containsExactly("a", "c", "e");
+        assertThat(telegram.textsSentTo(1))
+                .filteredOn(text -> text.length() == 1)
+                .containsExactly("a", "c", "e");
         assertThat(queue(app, "inbox:telegram").get("failures")).isEmpty();
         assertThat(post(app, "{'action':'replay-all','queue':'inbox:other'}").statusCode())
                 .isEqualTo(400);

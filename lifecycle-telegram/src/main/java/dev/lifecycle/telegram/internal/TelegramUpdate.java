@@ -3,15 +3,18 @@ package dev.lifecycle.telegram.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
 import org.telegram.telegrambots.meta.api.objects.Update;
 import org.telegram.telegrambots.meta.api.objects.message.Message;
+import org.telegram.telegrambots.meta.api.objects.payments.RefundedPayment;
 import org.telegram.telegrambots.meta.api.objects.payments.SuccessfulPayment;
 
 /**
@@ -80,6 +83,9 @@ public final class TelegramUpdate implements IncomingUpdate {
     private final @Nullable String migratedTo;
     private final @Nullable String migratedFrom;
     private final @Nullable Integer stoppedDraft;
+    private final @Nullable Content content;
+    private final @Nullable MessageStamp stamp;
+    private final List<Sender> newMembers;
     private final boolean service;
     private final boolean payment;
     private final boolean refund;
@@ -108,6 +114,15 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.migratedFrom = migratedTo == null ? null : groupIn(body);
         this.service =
                 text == null && body.has("message_id") && CONTENT.stream().noneMatch(body::has);
+        this.content = ContentReader.in(body);
+        this.stamp = stamp(message);
+        this.newMembers = body.has("new_chat_members")
+                ? body.get("new_chat_members")
+                        .valueStream()
+                        .map(TelegramUpdate::user)
+                        .filter(Objects::nonNull)
+                        .toList()
+                : List.of();
         this.refund = body.has("refunded_payment");
         this.payment = refund || body.has("successful_payment");
     }
@@ -133,7 +148,18 @@ public final class TelegramUpdate implements IncomingUpdate {
                 return new Sender(chat.path("id").asText(), chat.path("title").asText(), null, true);
             }
         }
-        JsonNode user = body.path(body.has("from") ? "from" : "user");
+        return user(body.path(body.has("from") ? "from" : "user"));
+    }
+
+    /** An ephemeral message has no id, and one that is too old for the bot to see has no date. */
+    private static @Nullable MessageStamp stamp(JsonNode message) {
+        long number = message.path("message_id").asLong();
+        boolean edited = message.has("edit_date");
+        long changedAt = message.path(edited ? "edit_date" : "date").asLong();
+        return number == 0 || changedAt == 0 ? null : new MessageStamp(number, changedAt, edited);
+    }
+
+    private static @Nullable Sender user(JsonNode user) {
         if (!user.path("id").isIntegralNumber()) {
             return null;
         }
@@ -202,6 +228,21 @@ public final class TelegramUpdate implements IncomingUpdate {
     }
 
     @Override
+    public @Nullable Content content() {
+        return content;
+    }
+
+    @Override
+    public List<Sender> newMembers() {
+        return newMembers;
+    }
+
+    @Override
+    public @Nullable MessageStamp messageStamp() {
+        return stamp;
+    }
+
+    @Override
     public boolean isUrgent() {
         return switch (type) {
             case "inline_query", "shipping_query", "pre_checkout_query" -> true;
@@ -265,7 +306,7 @@ public final class TelegramUpdate implements IncomingUpdate {
         return payload;
     }
 
-    /** Gives the {@code Update}, the object in it (such as its {@code Message}), its {@code SuccessfulPayment}, or its JSON
+    /** Gives the {@code Update}, the object in it (such as its {@code Message}), its payment or refund, or its JSON
      * as a {@code JsonNode}. */
     @Override
     public <T> @Nullable T unwrap(Class<T> wanted) {
@@ -283,6 +324,8 @@ public final class TelegramUpdate implements IncomingUpdate {
         Object found = wanted.isInstance(update) ? update : UpdateTypes.contentOf(update, type);
         if (wanted == SuccessfulPayment.class && found instanceof Message message) {
             found = message.getSuccessfulPayment();
+        } else if (wanted == RefundedPayment.class && found instanceof Message message) {
+            found = message.getRefundedPayment();
         }
         return wanted.isInstance(found) ? wanted.cast(found) : null;
     }

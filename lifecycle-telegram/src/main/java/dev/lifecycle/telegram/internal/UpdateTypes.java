@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.telegram.telegrambots.meta.api.objects.Update;
 import org.telegram.telegrambots.meta.api.objects.message.Message;
+import org.telegram.telegrambots.meta.api.objects.payments.RefundedPayment;
 import org.telegram.telegrambots.meta.api.objects.payments.SuccessfulPayment;
 
 /** The kinds of update that {@code telegrambots-meta} knows. */
@@ -43,7 +44,7 @@ public final class UpdateTypes {
         Class<?> content = property == null ? Update.class : property.getRawPrimaryType();
         return type.isAssignableFrom(Update.class)
                 || type.isAssignableFrom(content)
-                || (type == SuccessfulPayment.class && content == Message.class);
+                || ((type == SuccessfulPayment.class || type == RefundedPayment.class) && content == Message.class);
     }
 
     /** Whether updates of the kind are known to have no chat that a reply could go to. */

@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.routing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Argument;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.handler.UserError;
@@ -9,6 +10,7 @@ import dev.lifecycle.bot.internal.parsing.ArgumentType;
 import dev.lifecycle.bot.internal.parsing.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,11 +40,21 @@ public final class ArgumentBinder {
      * @throws UserError naming the argument that is wrong
      */
     public List<Object> bind() {
+        requireContent();
         List<@Nullable String> fields = target.fields();
         if (arguments.isEmpty()) {
             return List.of();
         }
         return fields == null ? fromText() : fromFields(fields);
+    }
+
+    private void requireContent() {
+        IncomingUpdate update = context.update();
+        if (update.buttonData() == null && !target.registered().takesMessageWith(update.content())) {
+            Class<?> wanted = target.trigger().content();
+            String kind = wanted == null ? "button" : wanted.getSimpleName().toLowerCase(Locale.ROOT);
+            throw new UserError(context.translate("lifecycle.expected." + kind));
+        }
     }
 
     private List<Object> fromFields(List<@Nullable String> fields) {

@@ -2,6 +2,8 @@ package dev.lifecycle.bot.internal.routing;
 
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
+import dev.lifecycle.bot.message.ButtonPayload;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,16 @@ public record HandlerMatch(
         String typed,
         @Nullable List<@Nullable String> fields,
         @Nullable String usage) {
+
+    static HandlerMatch ofPress(RegisteredHandler route, ButtonPayload payload) {
+        return new HandlerMatch(
+                route, String.join(" ", payload.arguments()), new ArrayList<>(payload.arguments()), null);
+    }
+
+    /** Whether the sender's scene has the handler. */
+    public boolean isInScene() {
+        return registered.role() == RegisteredHandler.Role.STEP;
+    }
 
     public Trigger.Definition trigger() {
         return registered.trigger();

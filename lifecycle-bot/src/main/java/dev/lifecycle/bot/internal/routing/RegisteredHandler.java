@@ -1,23 +1,50 @@
 package dev.lifecycle.bot.internal.routing;
 
+import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.PluginStatus;
 import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateHandler;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
+import dev.lifecycle.bot.message.Content;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A handler in a bot.
  *
  * @param label what the log calls it
  */
-public record RegisteredHandler(PluginSlot slot, Trigger.Definition trigger, UpdateHandler handler, String label) {
+public record RegisteredHandler(
+        PluginSlot slot, Trigger.Definition trigger, UpdateHandler handler, String label, Role role) {
+
+    /** What a handler is to a scene. */
+    public enum Role {
+        PLAIN,
+        /** Takes updates in one step of a scene, or in all. */
+        STEP,
+        ENTRY,
+        EXPIRY;
+
+        /** What a result that is no move does to the session. */
+        public @Nullable Move impliedMove() {
+            return switch (this) {
+                case STEP -> Move.stay();
+                case EXPIRY -> Move.exit();
+                case PLAIN, ENTRY -> null;
+            };
+        }
+    }
 
     public static RegisteredHandler of(Plugin.Binding binding, PluginSlot slot) {
+        return of(binding, slot, Role.PLAIN);
+    }
+
+    static RegisteredHandler of(Plugin.Binding binding, PluginSlot slot, Role role) {
         return new RegisteredHandler(
-                slot, binding.trigger(), binding.handler(), binding.trigger() + " of plugin " + slot.name());
+                slot, binding.trigger(), binding.handler(), binding.trigger() + " of plugin " + slot.name(), role);
     }
 
     public boolean isActive() {
@@ -36,5 +63,24 @@ public record RegisteredHandler(PluginSlot slot, Trigger.Definition trigger, Upd
     public Policy policy() {
         return Policy.all(Stream.concat(slot.plugin.policies().stream(), trigger.policies().stream())
                 .toArray(Policy[]::new));
+    }
+
+    /** The names of the buttons that it takes. */
+    List<String> buttons() {
+        return trigger.kind() == Trigger.Kind.BUTTON ? List.of(trigger.name()) : trigger.buttons();
+    }
+
+    boolean takesMessageWith(@Nullable Content content) {
+        Class<?> wanted = trigger.content();
+        return !trigger.onlyButtons() && (wanted == null || wanted.isInstance(content));
+    }
+
+    /** Orders handlers by the content that they take: one kind, any file, any content, and any message. */
+    int breadth() {
+        Class<?> wanted = trigger.content();
+        if (wanted == null || wanted == Content.class) {
+            return wanted == null ? 3 : 2;
+        }
+        return wanted == Content.File.class ? 1 : 0;
     }
 }

@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface StepFinder {
 
-    /** The step that the update's sender is at, if it takes the update. It may read the storage. */
+    /**
+     * The step that the update's sender is at, if it takes the update. It may read the storage.
+     *
+     * @param orAnonymous whether an admin may answer the session of the chat's anonymous admins too
+     */
     @Nullable
-    ActiveStep claim(Predicate<ActiveStep> takes);
+    ActiveStep claim(Predicate<ActiveStep> takes, boolean orAnonymous);
 }

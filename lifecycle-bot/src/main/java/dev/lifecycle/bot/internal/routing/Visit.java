@@ -1,20 +1,24 @@
 package dev.lifecycle.bot.internal.routing;
 
+import dev.lifecycle.bot.adapter.IncomingUpdate.MessageStamp;
 import dev.lifecycle.bot.message.ButtonPayload;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One stay of a session at a step. It begins with {@code Move.enter} or {@code Move.next}, and lasts through any number of
+ * One stay of a session at a step. It begins with any move that comes to the step, and lasts through any number of
  * {@code Move.stay}. Buttons and failed updates belong to a visit, so they cannot answer a later question.
  *
  * @param tokens the step tokens of its buttons, of which the first identifies it
  * @param needsToken whether it refuses a press with no token, as that may be the second tap of the one that began it
+ * @param since the message that was sent or pressed to begin it
  */
-public record Visit(List<Integer> tokens, boolean needsToken) {
+public record Visit(
+        List<Integer> tokens, boolean needsToken, @Nullable MessageStamp since) {
 
     /** That of a session which was stored before sessions had visits. */
-    public static final Visit UNKNOWN = new Visit(List.of(0), false);
+    public static final Visit UNKNOWN = new Visit(List.of(0), false, null);
 
     private static final int MOST_TOKENS = 64;
 
@@ -35,11 +39,19 @@ public record Visit(List<Integer> tokens, boolean needsToken) {
         if (more.size() > MOST_TOKENS) {
             more.remove(1);
         }
-        return new Visit(more, needsToken);
+        return new Visit(more, needsToken, since);
     }
 
-    /** A button that was made by hand or sent by a {@code Messenger} has no token, and counts for any visit. */
-    boolean accepts(ButtonPayload pressed) {
-        return pressed.stepToken() == 0 ? !needsToken : tokens.contains(pressed.stepToken());
+    /** A button that was made by hand or sent by a {@code Messenger} has no token, and goes by the age of its message. */
+    boolean accepts(ButtonPayload pressed, @Nullable MessageStamp message) {
+        return pressed.stepToken() == 0 ? !needsToken && !isOlder(message) : tokens.contains(pressed.stepToken());
+    }
+
+    /** An edit in the very second in which the visit began may be the step's own question. */
+    private boolean isOlder(@Nullable MessageStamp message) {
+        return message != null
+                && since != null
+                && message.number() <= since.number()
+                && (!message.edited() || message.changedAtSeconds() < since.changedAtSeconds());
     }
 }

@@ -3,23 +3,28 @@ package dev.lifecycle.bot.internal.run;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Outbox;
+import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.UpdateProcessor;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
 import dev.lifecycle.bot.internal.scenes.SceneSession;
 import dev.lifecycle.bot.internal.scenes.Sessions;
+import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.queue.internal.QueueThreads;
+import org.jspecify.annotations.Nullable;
 
 /** All that handling an update of one account needs. */
 record AccountHandlers(
         Adapter adapter,
         Outbox outbox,
         Sessions sessions,
+        Scenes scenes,
         Router router,
         HandlerSettings settings,
         Translator translator,
@@ -41,13 +46,22 @@ record AccountHandlers(
 
     @Override
     public void givingUp(Delivery delivery) {
-        if (!router.scenes().isEmpty()) {
+        SceneSession session = sessionOf(delivery, null);
+        if (delivery.update() instanceof SceneEvent event) {
+            session.claim(event);
+            session.expireDespiteFailure();
+        } else if (hasScenes()) {
             // Routing tells the session whether a step would have had the update.
-            router.route(delivery.update(), adapter.usernames(), sessionOf(delivery)::claim);
+            router.route(delivery.update(), adapter.usernames(), (takes, orAnonymous) -> session.claim(takes, null));
         }
     }
 
-    SceneSession sessionOf(Delivery delivery) {
-        return new SceneSession(router.scenes(), sessions, settings.scopePriority(), delivery, bus.clock());
+    @Override
+    public boolean hasScenes() {
+        return !router.scenes().isEmpty();
+    }
+
+    SceneSession sessionOf(Delivery delivery, @Nullable Sender member) {
+        return new SceneSession(router.scenes(), sessions, settings.scopePriority(), delivery, bus.clock(), member);
     }
 }

@@ -4,23 +4,31 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.MemberRole;
 import dev.lifecycle.bot.handler.Argument;
 import dev.lifecycle.bot.handler.PluginContext;
+import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
+import dev.lifecycle.bot.internal.routing.StepFinder;
 import dev.lifecycle.bot.internal.scenes.SceneSession;
+import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The context that the bot gives to the middleware and handlers of one update. */
@@ -28,6 +36,9 @@ final class DefaultUpdateContext implements UpdateContext {
 
     final Replies replies;
     final SceneSession session;
+
+    /** How many actions of scenes have led to this context. */
+    final int actionsInARow;
 
     // The fields that are not final are set before the handler that reads them starts.
     List<Object> values = List.of();
@@ -37,6 +48,8 @@ final class DefaultUpdateContext implements UpdateContext {
 
     private final AccountHandlers account;
     private final Delivery delivery;
+    private final @Nullable Sender member;
+    private List<SceneSession> membersSessions = List.of();
     private @Nullable HandlerMatch target;
     private @Nullable PluginContext plugin;
 
@@ -44,10 +57,63 @@ final class DefaultUpdateContext implements UpdateContext {
     private volatile Map<String, MemberRole> roles = Map.of();
 
     DefaultUpdateContext(AccountHandlers account, Delivery delivery, Replies replies) {
+        this(account, delivery, replies, account.sessionOf(delivery, null), null, 0);
+    }
+
+    private DefaultUpdateContext(
+            AccountHandlers account,
+            Delivery delivery,
+            Replies replies,
+            SceneSession session,
+            @Nullable Sender member,
+            int actionsInARow) {
         this.account = account;
         this.delivery = delivery;
         this.replies = replies;
-        this.session = account.sessionOf(delivery);
+        this.session = session;
+        this.member = member;
+        this.actionsInARow = actionsInARow;
+    }
+
+    /** The context of a scene's action that this one's handler has led to. */
+    DefaultUpdateContext forAction() {
+        return new DefaultUpdateContext(account, delivery, replies, session, member, actionsInARow + 1);
+    }
+
+    /** The context of a join's handler, whose sender is the new member. */
+    DefaultUpdateContext forMember(Sender joined) {
+        Sender sender = update().sender();
+        if (sender != null && sender.id().equals(joined.id())) {
+            return this;
+        }
+        SceneSession theirs = account.sessionOf(delivery, joined);
+        membersSessions =
+                Stream.concat(membersSessions.stream(), Stream.of(theirs)).toList();
+        return new DefaultUpdateContext(account, delivery, replies, theirs, joined, 0);
+    }
+
+    void saveSessions() {
+        session.save();
+        membersSessions.forEach(SceneSession::save);
+    }
+
+    /** As {@link StepFinder#claim}. */
+    @Nullable
+    ActiveStep claim(Predicate<ActiveStep> takes, boolean orAnonymous) {
+        return session.claim(takes, orAnonymous ? this::isFromAdmin : null);
+    }
+
+    private boolean isFromAdmin() {
+        try {
+            return roleOf(sender().id()) != MemberRole.NONE;
+        } catch (Exception failure) {
+            throw new IllegalStateException("Could not find out whether the press is an admin's", failure);
+        }
+    }
+
+    /** Whether the running handler is that plugin's. */
+    boolean isIn(PluginSlot slot) {
+        return target != null && target.slot().equals(slot);
     }
 
     @Override
@@ -72,12 +138,12 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public Sender sender() {
-        return present(update().sender(), "sender");
+        return member == null ? present(update().sender(), "sender") : member;
     }
 
     @Override
     public @Nullable String language() {
-        Sender sender = update().sender();
+        Sender sender = member == null ? update().sender() : member;
         return sender == null ? null : sender.language();
     }
 
@@ -95,6 +161,27 @@ final class DefaultUpdateContext implements UpdateContext {
     public Optional<String> scene() {
         return Optional.ofNullable(session.current())
                 .map(current -> current.entry().scene().name());
+    }
+
+    @Override
+    public Optional<String> step() {
+        return Optional.ofNullable(session.current())
+                .map(current -> current.step().name());
+    }
+
+    @Override
+    public Scenes scenes() {
+        return account.scenes();
+    }
+
+    @Override
+    public Optional<ButtonPayload> button() {
+        return Optional.ofNullable(account.router().payloadOf(update()));
+    }
+
+    @Override
+    public byte[] read(Content.File file, int maxBytes) throws IOException {
+        return FileReading.read(account.adapter(), file, maxBytes, this);
     }
 
     @Override
@@ -122,7 +209,8 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public <T> T get(Class<T> type) {
-        T found = update().unwrap(type);
+        Content content = Content.class.isAssignableFrom(type) ? update().content() : null;
+        T found = type.isInstance(content) ? type.cast(content) : update().unwrap(type);
         if (found == null) {
             found = account.adapter().unwrap(type);
         }
@@ -165,7 +253,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public String key() {
-        return Inbox.accountOf(account.adapter()) + ":" + update().id();
+        return Inbox.accountOf(account.adapter()) + ":" + update().id() + (member == null ? "" : ":" + member.id());
     }
 
     @Override
@@ -198,9 +286,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     /** Whether the update has reached a command or a scene. */
     boolean isAddressed() {
-        return target != null
-                && (target.trigger().kind() == Trigger.Kind.COMMAND
-                        || target.trigger().kind() == Trigger.Kind.STEP);
+        return target != null && (target.trigger().kind() == Trigger.Kind.COMMAND || target.isInScene());
     }
 
     @Override

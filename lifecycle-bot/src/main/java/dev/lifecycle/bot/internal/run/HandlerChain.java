@@ -6,24 +6,22 @@ import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.ArgumentBinder;
 import dev.lifecycle.bot.internal.routing.CommandMenu;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
-import dev.lifecycle.bot.message.Reply;
-import dev.lifecycle.bot.message.Text;
+import dev.lifecycle.bot.internal.routing.RegisteredHandler;
+import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one update through middleware and policies to its handlers, and acts on what they return. */
+/** Takes one update through middleware and policies to its handlers. */
 final class HandlerChain {
 
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
@@ -37,10 +35,10 @@ final class HandlerChain {
     private final DefaultUpdateContext context;
     private final UpdateHooks hooks;
     private final Delivery delivery;
-    private final Executor callbacks;
+    private final HandlerCalls calls;
     private final PolicyCheck policies;
     private CompletableFuture<Void> ended = DONE;
-    private List<CompletableFuture<?>> returnedFutures = List.of();
+
     private @Nullable HandlerMatch command;
     private int handlersRun;
     private boolean refused;
@@ -58,7 +56,7 @@ final class HandlerChain {
         this.hooks = hooks;
         this.delivery = delivery;
         this.policies = new PolicyCheck(context, delivery);
-        this.callbacks = account.workers().callbacks();
+        this.calls = new HandlerCalls(account, delivery, scope);
     }
 
     /** Runs the synchronous part, and gives a future for the rest. */
@@ -66,7 +64,12 @@ final class HandlerChain {
         try {
             pass(botMiddleware, 0, () -> {
                 hooks.preProcess();
+                boolean inScene = false;
                 for (HandlerMatch target : targets) {
+                    if (inScene && !target.isInScene()) {
+                        context.session.passedOn();
+                    }
+                    inScene = target.isInScene();
                     if (!offer(target)) {
                         break;
                     }
@@ -74,12 +77,30 @@ final class HandlerChain {
             });
         } catch (Exception | Error thrown) {
             // The update is over, so what a handler has begun must not reply behind the chat's next one.
-            returnedFutures.forEach(future -> future.cancel(true));
+            calls.cancel();
             return Futures.then(ended, (nothing, cancelled) -> CompletableFuture.failedFuture(thrown));
         }
+        return rest();
+    }
+
+    /** Ends the session that the event has claimed, through its expiry action if that is due. */
+    CompletableFuture<Void> end(SceneEvent event) throws Exception {
+        ActiveStep active = context.session.claimed();
+        if (active != null) {
+            handlersRun++;
+            RegisteredHandler action = event.isExpiry() ? active.entry().onExpiry() : null;
+            if (action == null) {
+                context.session.apply(Move.exit(), true);
+            } else {
+                await(calls.runAction(action, context));
+            }
+        }
+        return rest();
+    }
+
+    private CompletableFuture<Void> rest() {
         if (!ended.isDone()) {
-            List<CompletableFuture<?>> futures = returnedFutures;
-            delivery.onInterruption(() -> futures.forEach(future -> future.cancel(true)));
+            delivery.onInterruption(calls::cancel);
         }
         return ended;
     }
@@ -122,9 +143,7 @@ final class HandlerChain {
                     }
                     offerToNext = true;
                 }));
-        if (offerToNext && trigger.kind() == Trigger.Kind.STEP) {
-            context.session.passedOn();
-        }
+
         return offerToNext;
     }
 
@@ -166,63 +185,35 @@ final class HandlerChain {
 
     private void run(HandlerMatch target) throws Exception {
         delivery.takeWholeAlbum(target.trigger().album());
-        context.values = new ArgumentBinder(target, context).bind();
-        Object result = target.registered().handler().handle(context);
-        if (result instanceof Flow.Publisher<?> publisher) {
-            await(DraftSubscriber.stream(publisher, context, callbacks), target);
-        } else if (result instanceof CompletionStage<?> stage) {
-            await(stage.toCompletableFuture(), target);
-        } else if (result instanceof Move move && move.kind() == Move.Kind.PASS) {
-            delivery.takeWholeAlbum(false);
-            offerToNext = true;
-            send(move.message());
-        } else if (result instanceof CommandMenu.Help help) {
-            send(help.text(policies::wouldAllow));
-        } else {
-            actOn(result, target);
-        }
-    }
-
-    private void await(CompletableFuture<?> future, HandlerMatch target) {
-        returnedFutures =
-                Stream.concat(returnedFutures.stream(), Stream.of(future)).toList();
-        // What follows runs hooks and reads storage, which must not happen on whatever event loop completes the future.
-        Executor where = future.isDone() ? Runnable::run : callbacks;
-        ended = CompletableFuture.allOf(
-                ended,
-                future.whenCompleteAsync(
-                        (value, failure) -> {
-                            if (failure == null) {
-                                actOn(value, target);
-                            }
-                        },
-                        where));
-    }
-
-    private void actOn(@Nullable Object result, HandlerMatch target) {
-        HandlerResults.check(result, target.registered().label(), account.adapter());
-        boolean byStep = target.trigger().kind() == Trigger.Kind.STEP;
-        if (result instanceof Move move) {
-            context.session.apply(move, byStep);
-            send(move.message());
+        RegisteredHandler handler = target.registered();
+        if (target.trigger().notice() != Trigger.Notice.JOIN) {
+            context.values = new ArgumentBinder(target, context).bind();
+            actOn(handler.handler().handle(context), handler, context);
             return;
         }
-        if (byStep) {
-            context.session.apply(Move.stay(), true);
+        for (Sender member : context.update().newMembers()) {
+            if (!member.id().equals(context.accountId())) {
+                DefaultUpdateContext theirs = context.forMember(member);
+                theirs.aimAt(target);
+                actOn(handler.handler().handle(theirs), handler, theirs);
+            }
         }
-        send(result);
     }
 
-    private void send(@Nullable Object result) {
-        Reply reply = result instanceof Reply given ? given : null;
-        if (result instanceof Text text) {
-            reply = Reply.of(text);
-        } else if (result instanceof CharSequence text && !text.toString().isBlank()) {
-            reply = Reply.text(text.toString());
+    private void actOn(@Nullable Object result, RegisteredHandler handler, DefaultUpdateContext given)
+            throws Exception {
+        if (result instanceof Move move && move.kind() == Move.Kind.PASS) {
+            delivery.takeWholeAlbum(false);
+            offerToNext = true;
+            calls.send(move.message(), given);
+        } else if (result instanceof CommandMenu.Help help) {
+            calls.send(help.text(policies::wouldAllow), given);
+        } else {
+            await(calls.settle(result, handler, given));
         }
-        if (reply != null) {
-            context.replies.finishDrafts();
-            context.replies.sendResult(context.session.withStepTokens(reply));
-        }
+    }
+
+    private void await(CompletableFuture<Void> more) {
+        ended = ended.isDone() && !ended.isCompletedExceptionally() ? more : CompletableFuture.allOf(ended, more);
     }
 }

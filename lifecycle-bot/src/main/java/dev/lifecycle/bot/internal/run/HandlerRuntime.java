@@ -8,6 +8,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdateProcessor;
@@ -18,6 +19,7 @@ import dev.lifecycle.bot.internal.plugins.PluginManager;
 import dev.lifecycle.bot.internal.plugins.PluginValues;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
+import dev.lifecycle.bot.internal.scenes.DefaultScenes;
 import dev.lifecycle.bot.internal.scenes.Sessions;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
@@ -29,12 +31,18 @@ import dev.lifecycle.queue.internal.QueueThreads;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Owns a bot's plugins and routing, and makes the processor of each account's updates. */
 public final class HandlerRuntime {
+
+    private static final Logger log = LoggerFactory.getLogger(HandlerRuntime.class);
 
     private final LifecycleBus bus;
     private final QueueThreads workers;
@@ -94,7 +102,39 @@ public final class HandlerRuntime {
         String account = Inbox.accountOf(adapter);
         var sessions = new Sessions(account, storage.values(account), breaker, chosen.sessionStore());
         return new AccountHandlers(
-                adapter, outbox, sessions, requireNonNull(router), chosen, localizer, host, bus, workers, monitor);
+                adapter,
+                outbox,
+                sessions,
+                scenesOf(adapter),
+                requireNonNull(router),
+                chosen,
+                localizer,
+                host,
+                bus,
+                workers,
+                monitor);
+    }
+
+    /** Ends the account's sessions from outside. */
+    public Scenes scenesOf(Adapter adapter) {
+        return new DefaultScenes(
+                Inbox.accountOf(adapter),
+                () -> Optional.ofNullable(router)
+                        .map(known -> known.scenes().names())
+                        .orElse(Set.of()),
+                change ->
+                        CompletableFuture.runAsync(() -> storage.queues().stage(List.of(change)), workers.callbacks()));
+    }
+
+    /** Warns of the handlers that the platform keeps a group's messages from. Call it once the adapter has connected. */
+    public void warnOfPrivacyMode(Adapter adapter) {
+        List<String> starved = requireNonNull(router).pluginsNeedingAllMessages();
+        if (!starved.isEmpty() && !adapter.hearsAllGroupMessages() && adapter.canJoinGroups()) {
+            log.warn(
+                    "Account {} is in privacy mode: in a group where it is no admin, the message handlers of {} get only commands and replies to the bot. Turn privacy mode off, or make the bot an admin. If it is not meant for groups, forbid joining them.",
+                    adapter.name(),
+                    starved);
+        }
     }
 
     /** The menu by language, the empty one being the default. Empty where no command begins with a slash. */

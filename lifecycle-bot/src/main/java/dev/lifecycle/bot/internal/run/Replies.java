@@ -4,6 +4,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.message.Chat;
@@ -13,6 +14,7 @@ import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.queue.internal.Interruption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,8 +65,8 @@ final class Replies {
         if (isAbandoned()) {
             return CompletableFuture.failedFuture(new CancellationException("The bot has stopped"));
         }
-        var message =
-                new OutgoingMessage(chat(), reply, update, account.settings().payloadType());
+        var message = new OutgoingMessage(
+                chat(), reply, SceneEvent.answered(update), account.settings().payloadType());
         try (Span.Scope ignored = scope.enter()) {
             return holding(() -> account.outbox().enqueue(message, how));
         }
@@ -144,7 +146,7 @@ final class Replies {
     Preview newPreview() {
         int id = account.settings().draftIds().getAsInt();
         delivery.showsDraft(id);
-        return account.adapter().preview(chat(), update, id);
+        return account.adapter().preview(chat(), Objects.requireNonNullElse(SceneEvent.answered(update), update), id);
     }
 
     CompletableFuture<?> inChatOrder(Supplier<CompletableFuture<?>> step) {

@@ -9,6 +9,7 @@ import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
@@ -35,6 +36,10 @@ final class UpdateRun {
     private final AccountHandlers account;
     private final Delivery delivery;
     private final IncomingUpdate update;
+
+    /** The update, if the bot has given it to itself. It passes no hooks, middleware or policies. */
+    private final @Nullable SceneEvent event;
+
     private final UpdateHooks hooks;
     private final UpdateScope scope;
     private final Replies replies;
@@ -51,6 +56,7 @@ final class UpdateRun {
         this.account = account;
         this.delivery = delivery;
         this.update = delivery.update();
+        this.event = update instanceof SceneEvent own ? own : null;
         this.hooks = new UpdateHooks(account.bus(), account.adapter().platform(), update);
         Chat chat = update.chat();
         String chatId = chat == null ? null : chat.id();
@@ -64,7 +70,9 @@ final class UpdateRun {
 
     void begin() {
         step(() -> {
-            hooks.received();
+            if (event == null) {
+                hooks.received();
+            }
             if (update.isStopRequest()) {
                 delivery.cancelOthers();
             }
@@ -89,8 +97,7 @@ final class UpdateRun {
         CompletableFuture<?> wait = account.router().scenes().isEmpty() ? null : delivery.earlierUrgentHandlers();
         if (wait == null) {
             delivery.handlerNamed("the search for its handler");
-            List<HandlerMatch> targets =
-                    account.router().route(update, account.adapter().usernames(), context.session::claim);
+            List<HandlerMatch> targets = findTargets();
             wait = waitForSessionOrAlbum(targets);
             if (wait == null) {
                 wait = enterPlugins(targets);
@@ -101,6 +108,14 @@ final class UpdateRun {
         } else {
             block(wait);
         }
+    }
+
+    private List<HandlerMatch> findTargets() {
+        if (event == null) {
+            return account.router().route(update, account.adapter().usernames(), context::claim);
+        }
+        context.session.claim(event);
+        return List.of();
     }
 
     private void block(CompletableFuture<?> wait) {
@@ -129,8 +144,7 @@ final class UpdateRun {
     }
 
     private @Nullable CompletableFuture<?> waitForSessionOrAlbum(List<HandlerMatch> targets) {
-        boolean toStep = !targets.isEmpty() && targets.get(0).trigger().kind() == Trigger.Kind.STEP;
-        ActiveStep current = toStep && !hasSessionLock ? context.session.current() : null;
+        ActiveStep current = hasSessionLock ? null : context.session.claimed();
         if (current != null && current.entry().scene().scope() == SceneScope.USER) {
             hasSessionLock = true;
             context.session.readAgain();
@@ -176,7 +190,9 @@ final class UpdateRun {
 
         delivery.handlerNamed("middleware");
         try {
-            rest = chain.start(account.settings().middleware(), requireNonNull(entered.get()));
+            rest = event == null
+                    ? chain.start(account.settings().middleware(), requireNonNull(entered.get()))
+                    : chain.end(event);
         } catch (Throwable thrown) {
             rest = CompletableFuture.failedFuture(thrown);
         }
@@ -208,7 +224,11 @@ final class UpdateRun {
         }
         try {
             replies.endDrafts();
-            conclude(thrown == null && delivery.interruption() == null ? saveSession() : thrown);
+            boolean endedWell = thrown == null && delivery.interruption() == null;
+            conclude(endedWell ? saveSession() : thrown);
+            if (event != null && !endedWell && outage == null && delivery.interruption() != Interruption.ABANDONED) {
+                context.session.expireDespiteFailure();
+            }
         } catch (RuntimeException | Error unexpected) {
             // From an adapter or a translation. The update must end all the same, or its chat would never go on.
             failure = unexpected;
@@ -237,7 +257,7 @@ final class UpdateRun {
 
     private @Nullable Throwable saveSession() {
         try {
-            context.session.save();
+            context.saveSessions();
             return null;
         } catch (RuntimeException unsaved) {
             return unsaved;
@@ -284,7 +304,7 @@ final class UpdateRun {
 
             scope.end("outage", outage);
             delivery.rerunAfterOutage(outage);
-        } else if (hooks.isDispatchedHeard()) {
+        } else if (event == null && hooks.isDispatchedHeard()) {
             // The last reply settles on the adapter's I/O thread.
             account.workers()
                     .callbacks()

@@ -188,6 +188,13 @@ final class Account implements Intake {
         mayFlow.complete(null);
     }
 
+    /** Runs a short step once the adapter has connected and its updates flow. A bot that only sends skips it. */
+    void whenReceiving(Runnable step) {
+        if (inbox != null) {
+            flowing.thenRun(step);
+        }
+    }
+
     /** Sets the platform's menu in the background, once updates flow. A bot that only sends leaves it alone. */
     void publishMenu(Supplier<Map<String, List<MenuEntry>>> menus) {
         flowing.thenRunAsync(

@@ -10,6 +10,7 @@ import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Inbox;
@@ -320,6 +321,16 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
     @Override
     public Messenger messenger(String adapter) {
         return parts.account(adapter).messenger;
+    }
+
+    @Override
+    public Scenes scenes() {
+        return parts.handlers().scenesOf(parts.firstAccount().adapter);
+    }
+
+    @Override
+    public Scenes scenes(String adapter) {
+        return parts.handlers().scenesOf(parts.account(adapter).adapter);
     }
 
     @Override

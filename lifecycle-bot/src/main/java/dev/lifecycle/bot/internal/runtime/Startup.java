@@ -91,6 +91,7 @@ final class Startup {
 
         hooks.stage("router_start");
         startRunners.run();
+        enabled.forEach(account -> account.whenReceiving(() -> parts.handlers().warnOfPrivacyMode(account.adapter)));
         enabled.forEach(Account::flow);
         parts.publishMenus();
     }

@@ -24,7 +24,7 @@ record FailurePoint(String scene, String step, int visit, boolean takenByStep) {
                 ? OUTSIDE
                 : new FailurePoint(
                         active.entry().scene().name(),
-                        active.step().trigger().name(),
+                        active.step().name(),
                         active.visit().id(),
                         takenByStep);
     }

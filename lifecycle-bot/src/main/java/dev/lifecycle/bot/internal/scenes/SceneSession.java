@@ -1,98 +1,92 @@
 package dev.lifecycle.bot.internal.scenes;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Move;
-import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SceneEvent;
+import dev.lifecycle.bot.internal.SessionOwner;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
-import dev.lifecycle.bot.internal.routing.RegisteredHandler;
 import dev.lifecycle.bot.internal.routing.SceneRegistry;
 import dev.lifecycle.bot.internal.routing.StepFinder;
-import dev.lifecycle.bot.internal.routing.Visit;
 import dev.lifecycle.bot.message.Button;
-import dev.lifecycle.bot.message.ButtonPayload;
-import dev.lifecycle.bot.message.PayloadType;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.time.LifecycleClock;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One update's view of the scene that it is in: it reads the session once, and collects the changes to it. Thread-safe. */
 public final class SceneSession {
 
-    private static final Logger log = LoggerFactory.getLogger(SceneSession.class);
-
-    /** The last moment that SQL's timestamps can hold, should an application's store use them. */
-    private static final Instant LATEST_EXPIRY = Instant.parse("9999-12-30T00:00:00Z");
-
-    /** Where a move has taken the session. */
-    private record Destination(String key, Scene.Definition scene, String step, String stateJson, Visit visit) {}
-
     private final SceneRegistry scenes;
     private final Sessions store;
-    private final SessionLookup lookup;
+    private final List<SceneScope> scopes;
     private final Delivery delivery;
     private final LifecycleClock clock;
+    private final SessionOwner owner;
 
     @GuardedBy("this")
-    private final Map<String, SessionChange> changes = new LinkedHashMap<>(2);
+    private final SessionWrites writes;
+
+    @GuardedBy("this")
+    private final StepTokens tokens;
 
     /** Null until the storage has been read. */
     @GuardedBy("this")
-    private @Nullable List<SessionLookup.Found> found;
+    private SessionReader.@Nullable Result read;
 
     @GuardedBy("this")
-    private @Nullable ActiveStep current;
+    private @Nullable ActiveStep claimed;
 
     /** Where this update failed before, if this is a replay. */
     @GuardedBy("this")
     private @Nullable FailurePoint replayed;
 
     @GuardedBy("this")
-    private @Nullable Destination destination;
+    private Moves.@Nullable Destination destination;
+
+    /** The step whose entry action has begun. From then on it is the current one. */
+    @GuardedBy("this")
+    private @Nullable ActiveStep entered;
 
     @GuardedBy("this")
     private boolean moved;
 
-    /** The buttons that were sent with this update's own token, before it was known where the session goes. */
-    @GuardedBy("this")
-    private final Set<String> shownBeforeMove = new HashSet<>(0);
-
-    @GuardedBy("this")
-    private boolean showedButtons;
-
     /** What to store if the update fails now; null keeps what is stored. Read without the lock, which I/O may hold. */
     private volatile @Nullable FailurePoint onFailure;
 
-    /** Creates one that has read nothing yet. */
+    /**
+     * Creates one that has read nothing yet.
+     *
+     * @param member the new member whose session it is; null for the sender's
+     */
     public SceneSession(
-            SceneRegistry scenes, Sessions store, List<SceneScope> scopes, Delivery delivery, LifecycleClock clock) {
+            SceneRegistry scenes,
+            Sessions store,
+            List<SceneScope> scopes,
+            Delivery delivery,
+            LifecycleClock clock,
+            @Nullable Sender member) {
+        SessionOwner sender = SessionOwner.of(delivery.update());
         this.scenes = scenes;
         this.store = store;
-        this.lookup = new SessionLookup(store, scopes, delivery);
+        this.scopes = scopes;
         this.delivery = delivery;
         this.clock = clock;
-        if (!scenes.isEmpty()) {
+        this.owner = member == null ? sender : sender.with(member);
+        this.writes = new SessionWrites(store, delivery, clock);
+        this.tokens = new StepTokens(delivery.update(), member == null ? "" : member.id());
+        if (!scenes.isEmpty() && member == null) {
             onFailure = delivery.mayBeRepeat() ? null : FailurePoint.OUTSIDE;
             delivery.onFailureStore(this::failureEntry);
         }
@@ -100,101 +94,148 @@ public final class SceneSession {
 
     /** The first session in the order of the scopes. One that cannot be continued is dropped on the way. */
     public synchronized @Nullable ActiveStep current() {
-        if (found == null && !scenes.isEmpty()) {
-            read();
+        if (entered != null || scenes.isEmpty()) {
+            return entered;
         }
-        return current;
+        return (read == null ? read() : read).current();
+    }
+
+    /** The session that takes the update, once one has claimed it. */
+    public synchronized @Nullable ActiveStep claimed() {
+        return claimed;
     }
 
     /**
      * As {@link StepFinder#claim}.
      *
+     * @param byAdmin asks the platform whether the sender is an admin; null if the anonymous admins' session is of no concern
      * @throws ReplayRefusedException if the update failed in a step that the session has left since
      */
-    public synchronized @Nullable ActiveStep claim(Predicate<ActiveStep> takes) {
+    public synchronized @Nullable ActiveStep claim(Predicate<ActiveStep> takes, @Nullable BooleanSupplier byAdmin) {
         ActiveStep active = current();
-        if (replayed != null) {
-            if (!replayed.takenByStep()) {
-                return null;
+        if (replayed != null && !replayed.takenByStep()) {
+            return null;
+        }
+        if (byAdmin != null && (active == null || !takes.test(active))) {
+            SessionReader.Result anonymous = ofAnonymousAdmins();
+            ActiveStep theirs = anonymous == null ? null : anonymous.current();
+            if (theirs != null && takes.test(theirs) && byAdmin.getAsBoolean()) {
+                read = anonymous;
+                active = theirs;
             }
+        }
+        if (replayed != null) {
             replayed.requireStillAt(active);
         }
         if (active == null || !takes.test(active)) {
             return null;
         }
         onFailure = FailurePoint.at(active, true);
+        claimed = active;
         return active;
     }
 
-    /** Notes that the step has let the update go on to another handler. */
+    /** Claims the session that the event is meant to end, unless that has ended or been renewed since. */
+    public synchronized void claim(SceneEvent event) {
+        ActiveStep active = current();
+        long timer = active == null ? 0 : active.timerAtMillis();
+        if (active != null && event.isExpiry() && timer > event.dueAtMillis()) {
+            writes.restoreTimer(active);
+        }
+        claim(any -> !event.isExpiry() || (timer != 0 && timer <= event.dueAtMillis()), null);
+    }
+
+    /** Notes that the scene has let the update go on to another handler. */
     public synchronized void passedOn() {
-        onFailure = FailurePoint.at(current, false);
+        onFailure = FailurePoint.at(claimed, false);
     }
 
     /** Forgets what was read, as another chat's step may have changed the session. */
     public synchronized void readAgain() {
-        found = null;
-        changes.clear();
+        read = null;
+        claimed = null;
+        writes.clear();
     }
 
-    /** Notes a move for {@link #save}, and throws if it cannot be made. */
-    public synchronized void apply(Move move, boolean byStep) {
+    /**
+     * Notes a move for {@link #save}, and throws if it cannot be made.
+     *
+     * @param byScene whether one of the current scene's own handlers has made it
+     * @return the step that the session has come to; null if it has stayed or ended
+     */
+    public synchronized @Nullable ActiveStep apply(Move move, boolean byScene) {
         if (move.kind() == Move.Kind.PASS) {
-            throw new IllegalStateException("Move.pass() must be returned at once, not from a future");
+            throw new IllegalStateException("Move.pass() must be returned at once, by the handler of a user's update");
         }
         keepDestination();
         boolean entering = move.kind() == Move.Kind.ENTER;
-        if (delivery.isUrgent() && (entering || move.kind() == Move.Kind.EXIT)) {
+        if (delivery.isUrgent() && entered == null && (entering || move.kind() == Move.Kind.EXIT)) {
             delivery.overrideEarlierMoves();
             // One of those may have ended since the session was read.
-            found = null;
+            read = null;
         }
-        ActiveStep from = entering && !byStep ? null : current();
+        ActiveStep from = entering && !byScene ? null : current();
         if (from != null) {
-            if (replayed != null) {
+            if (replayed != null && entered == null) {
                 replayed.requireStillAt(from);
             }
+            writes.remove(from.key(), from.timerAtMillis() != 0);
             removeAll(from.entry().scene().scope());
         }
         moved = true;
-        destination = null;
-        if (entering) {
-            enter(move);
-        } else if (move.kind() != Move.Kind.EXIT) {
-            if (from == null) {
-                throw new IllegalStateException("The handler wants to go on with a scene, but the user is in none");
-            }
-            Object state = move.state() == null ? from.state() : move.state();
-            destination = move.kind() == Move.Kind.NEXT
-                    ? destination(from.entry(), move.step(), state, newVisit())
-                    : destination(from.entry(), from.step().trigger().name(), state, from.visit());
+        var moves = new Moves(scenes, tokens);
+        destination = entering
+                ? moves.enter(move, from == null ? owner : from.owner())
+                : moves.goOn(move, from, entered != null);
+        if (destination == null) {
+            return null;
         }
+        ActiveStep reached = destination.at();
+        if (entering) {
+            if (read == null && lookup(owner).hasOtherKeys()) {
+                read();
+            }
+            removeAll(reached.entry().scene().scope());
+        }
+        return move.kind() == Move.Kind.STAY ? null : reached;
     }
 
-    /** Gives the buttons that steps take a token, so that their presses count only for the visit that shows them. */
+    /** Makes the step that the session has come to the current one, for its entry action. */
+    public synchronized void beginEntryAction() {
+        entered = requireNonNull(destination).at();
+    }
+
+    /** Gives the buttons that scenes take a token, so that their presses count only for the visit that shows them. */
     public Reply withStepTokens(Reply reply) {
         return scenes.isEmpty() || reply.keyboard().isEmpty() ? reply : reply.mapButtons(this::withStepToken);
     }
 
     /** Hands the changes to the store. */
     public synchronized void save() {
-        if (!moved && !shownBeforeMove.isEmpty()) {
+        if (!moved && !tokens.shownBeforeMove().isEmpty()) {
             // Another handler has shown the current step's buttons again, so the visit must learn their token.
-            ActiveStep active = current();
-            if (active != null
-                    && !Collections.disjoint(
-                            shownBeforeMove, active.step().trigger().buttons())) {
+            ActiveStep at = current();
+            if (at != null
+                    && tokens.shownBeforeMove().stream()
+                            .anyMatch(button -> at.entry().takesButton(at.step(), button))) {
                 apply(Move.stay(), true);
             }
         }
         keepDestination();
-        if (!changes.isEmpty()) {
-            store.save(List.copyOf(changes.values()), delivery);
+        writes.save();
+    }
+
+    /** Ends the session whose expiry action has not ended well. Nothing else would, as its timer is used up. */
+    public synchronized void expireDespiteFailure() {
+        if (claimed != null) {
+            writes.clear();
+            writes.putExpired(claimed);
+            writes.save();
         }
     }
 
     @GuardedBy("this")
-    private void read() {
+    private SessionReader.Result read() {
         IncomingUpdate update = delivery.update();
         onFailure = null;
         Session failure = delivery.mayBeRepeat() ? store.findInBotStorage(SessionKeys.failureOf(update.id())) : null;
@@ -203,152 +244,63 @@ public final class SceneSession {
         String from = update.migratedFrom();
         String to = update.migratedTo();
         if (from != null && to != null) {
-            // Saved at once, as the migration holds even if a handler fails on its notice.
-            SessionChange migration = SessionLookup.migration(
-                    from, to, expiry(scenes.longestLifetime()).plus(Duration.ofDays(1)));
-            changes.put(migration.key(), migration);
-            store.save(List.of(migration), delivery);
+            writes.saveNow(SessionLookup.migration(
+                    from, to, writes.after(scenes.longestLifetime()).plus(Duration.ofDays(1))));
         }
-        List<SessionLookup.Found> sessions = lookup.find(clock.instant());
-        current = null;
-        for (int at = 0; at < sessions.size() && current == null; at++) {
-            current = resume(sessions.get(at).key(), sessions.get(at).session());
+        SessionReader.Result result = readOf(owner);
+        for (String key : result.dropped()) {
+            writes.remove(key, false);
         }
-        found = sessions;
+        read = result;
         if (replayed == null) {
-            onFailure = FailurePoint.at(current, false);
+            onFailure = FailurePoint.at(result.current(), false);
         }
+        return result;
     }
 
-    @GuardedBy("this")
-    private @Nullable ActiveStep resume(String key, Session session) {
-        SceneRegistry.Entry entry = scenes.named(session.scene());
-        RegisteredHandler step = entry == null ? null : entry.steps().get(session.step());
-        if (entry == null || step == null) {
-            return drop(key, session, "that step no longer exists");
-        }
-        if (!step.isActive()) {
-            // An unloaded plugin's session waits for its return.
-            return null;
-        }
-        try {
-            SessionJson.Content content =
-                    SessionJson.read(session, entry.scene().stateType());
-            return new ActiveStep(key, entry, step, content.state(), content.visit());
-        } catch (IOException unreadable) {
-            // Jackson's message would quote what the user has entered.
-            return drop(
-                    key, session, "its state is no " + entry.scene().stateType().getName());
-        }
+    /** Admins who write anonymously share a session in the group's name, but their presses name the person. */
+    private SessionReader.@Nullable Result ofAnonymousAdmins() {
+        Chat chat = owner.chat();
+        return chat == null || chat.type() != Chat.Type.GROUP
+                ? null
+                : readOf(owner.with(new Sender(chat.id(), "", null, true)));
     }
 
-    @GuardedBy("this")
-    private @Nullable ActiveStep drop(String key, Session session, String reason) {
-        log.warn("Dropped the session of {} at {}/{}: {}", key, session.scene(), session.step(), reason);
-        remove(key);
-        return null;
+    private SessionReader.Result readOf(SessionOwner whose) {
+        return new SessionReader(scenes, whose, delivery.update() instanceof SceneEvent event ? event : null)
+                .read(lookup(whose).find(clock.instant()));
     }
 
-    @GuardedBy("this")
-    private void enter(Move move) {
-        SceneRegistry.Entry entry = scenes.named(move.scene());
-        if (entry == null) {
-            throw new IllegalArgumentException("No scene is named '" + move.scene() + "'");
-        }
-        if (found == null && lookup.hasOtherKeys()) {
-            read();
-        }
-        removeAll(entry.scene().scope());
-        destination = destination(entry, move.step(), move.state(), newVisit());
+    private SessionLookup lookup(SessionOwner whose) {
+        return new SessionLookup(store, scopes, delivery, whose);
     }
 
     /** Removes the scope's sessions under all keys, or one that was hidden behind another would come back. */
     @GuardedBy("this")
     private void removeAll(SceneScope scope) {
-        for (SessionLookup.Found each : Objects.requireNonNullElse(found, List.<SessionLookup.Found>of())) {
+        for (SessionLookup.Found each : read == null ? List.<SessionLookup.Found>of() : read.found()) {
             if (each.scope() == scope) {
-                remove(each.key());
+                writes.remove(each.key(), false);
             }
         }
     }
 
     @GuardedBy("this")
-    private void remove(String key) {
-        changes.put(key, new SessionChange(key, null));
-    }
-
-    private Destination destination(SceneRegistry.Entry entry, String step, @Nullable Object state, Visit visit) {
-        Scene.Definition scene = entry.scene();
-        if (!entry.steps().containsKey(step)) {
-            throw new IllegalArgumentException("Scene %s has no step '%s'; it has %s"
-                    .formatted(scene.name(), step, new TreeSet<>(entry.steps().keySet())));
-        }
-        String key = SessionKeys.of(scene.scope(), delivery.update());
-        if (key == null) {
-            throw new IllegalStateException(
-                    "This update lacks the chat or sender that scene " + scene.name() + " goes by");
-        }
-        return new Destination(key, scene, step, SessionJson.writeState(state, scene), visit);
-    }
-
-    @GuardedBy("this")
     private void keepDestination() {
         if (destination != null) {
-            changes.put(destination.key(), new SessionChange(destination.key(), toSession(destination)));
+            ActiveStep at = destination.at();
+            writes.put(at, destination.stateJson(), tokens.complete(at.visit()));
         }
-    }
-
-    @GuardedBy("this")
-    private Session toSession(Destination reached) {
-        Visit visit = reached.visit();
-        if (visit.id() == ownToken()) {
-            visit = new Visit(visit.tokens(), showedButtons && isPressWithoutToken());
-        } else if (!shownBeforeMove.isEmpty()) {
-            visit = visit.with(ownToken());
-        }
-        return new Session(
-                reached.scene().name(),
-                reached.step(),
-                SessionJson.write(reached.stateJson(), visit),
-                expiry(reached.scene().lifetime()));
     }
 
     private synchronized Button withStepToken(Button button) {
-        if (!(button instanceof Button.Action action)
-                || !scenes.takesButton(action.payload().name())) {
-            return button;
-        }
-        showedButtons = true;
-        if (!moved) {
-            shownBeforeMove.add(action.payload().name());
-        }
-        int token = destination == null ? ownToken() : destination.visit().id();
-        return new Button.Action(
-                action.label(),
-                new ButtonPayload(action.payload().name(), action.payload().arguments(), token));
-    }
-
-    private boolean isPressWithoutToken() {
-        String data = delivery.update().buttonData();
-        ButtonPayload payload = data == null ? null : PayloadType.BASE64.decode(data);
-        return data != null && (payload == null || payload.stepToken() == 0);
-    }
-
-    private Visit newVisit() {
-        return new Visit(List.of(ownToken()), false);
-    }
-
-    /** It comes from the update's id, so the buttons that were sent before a crash still work after the update has run again. */
-    private int ownToken() {
-        var checksum = new CRC32();
-        checksum.update(delivery.update().id().getBytes(StandardCharsets.UTF_8));
-        return (int) (1 + checksum.getValue() % ButtonPayload.MAX_STEP_TOKEN);
-    }
-
-    private Instant expiry(Duration lifetime) {
-        long now = clock.millis();
-        long millis = Math.min(TimeUnit.MILLISECONDS.convert(lifetime), LATEST_EXPIRY.toEpochMilli() - now);
-        return Instant.ofEpochMilli(now + millis);
+        return button instanceof Button.Action action
+                        && scenes.takesButton(action.payload().name())
+                ? tokens.tie(
+                        action,
+                        moved,
+                        destination == null ? null : destination.at().visit())
+                : button;
     }
 
     private @Nullable SessionChange failureEntry(String updateId) {

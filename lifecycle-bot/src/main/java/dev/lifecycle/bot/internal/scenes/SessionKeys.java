@@ -1,7 +1,7 @@
 package dev.lifecycle.bot.internal.scenes;
 
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.SceneScope;
+import dev.lifecycle.bot.internal.SessionOwner;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Sender;
 import org.jspecify.annotations.Nullable;
@@ -11,21 +11,21 @@ final class SessionKeys {
 
     private SessionKeys() {}
 
-    /** The key of the update's session in that scope; null if the update lacks the chat or sender for it. */
-    static @Nullable String of(SceneScope scope, IncomingUpdate update) {
-        String key = withoutPlace(scope, update);
-        if (key != null && scope != SceneScope.USER && update.topicId() != null) {
-            key += " topic " + update.topicId();
+    /** The key of the owner's session in that scope; null if the owner lacks the chat or sender for it. */
+    static @Nullable String of(SceneScope scope, SessionOwner owner) {
+        String key = withoutPlace(scope, owner);
+        if (key != null && scope != SceneScope.USER && owner.topicId() != null) {
+            key += " topic " + owner.topicId();
         }
-        return key == null || update.businessConnectionId() == null
+        return key == null || owner.businessConnectionId() == null
                 ? key
-                : key + " business " + update.businessConnectionId();
+                : key + " business " + owner.businessConnectionId();
     }
 
     /** The key as it is outside topics and business chats, and as it was everywhere in storage format 1. */
-    static @Nullable String withoutPlace(SceneScope scope, IncomingUpdate update) {
-        Chat chat = update.chat();
-        return inChat(scope, chat == null ? null : chat.id(), update.sender());
+    static @Nullable String withoutPlace(SceneScope scope, SessionOwner owner) {
+        Chat chat = owner.chat();
+        return inChat(scope, chat == null ? null : chat.id(), owner.sender());
     }
 
     static @Nullable String inChat(SceneScope scope, @Nullable String chat, @Nullable Sender sender) {

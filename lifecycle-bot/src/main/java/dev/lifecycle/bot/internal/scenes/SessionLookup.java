@@ -2,9 +2,9 @@ package dev.lifecycle.bot.internal.scenes;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SessionOwner;
 import dev.lifecycle.bot.internal.StoredJson;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.store.Session;
@@ -30,13 +30,13 @@ final class SessionLookup {
     private final Sessions store;
     private final List<SceneScope> scopes;
     private final Delivery delivery;
-    private final IncomingUpdate update;
+    private final SessionOwner owner;
 
-    SessionLookup(Sessions store, List<SceneScope> scopes, Delivery delivery) {
+    SessionLookup(Sessions store, List<SceneScope> scopes, Delivery delivery, SessionOwner owner) {
         this.store = store;
         this.scopes = scopes;
         this.delivery = delivery;
-        this.update = delivery.update();
+        this.owner = owner;
     }
 
     /** The entry by which a supergroup finds its group's sessions. Either notice of a migration can write it. */
@@ -54,28 +54,32 @@ final class SessionLookup {
     /** The sessions in the order of the scopes, and within a scope the update's own key first. */
     List<Found> find(Instant now) {
         String group = groupId();
-        List<String> keys = keys(scope -> SessionKeys.of(scope, update));
+        // Asked before the storage, which has the answer once the notice is finished.
+        String announced = group == null ? null : delivery.formerIdInWaitingNotice(group);
+        List<String> keys = keys(scope -> SessionKeys.of(scope, owner));
         if (readsFormatOneKeys()) {
-            keys.addAll(keys(scope -> SessionKeys.withoutPlace(scope, update)));
+            keys.addAll(keys(scope -> SessionKeys.withoutPlace(scope, owner)));
         }
         if (group != null) {
             keys.add(SessionKeys.formerIdOf(group));
         }
         Map<String, Session> stored = store.find(keys, delivery);
-        String formerId = group == null ? null : formerId(stored.get(SessionKeys.formerIdOf(group)), now);
+        String former = group == null || announced != null
+                ? announced
+                : formerId(stored.get(SessionKeys.formerIdOf(group)), now);
         Map<String, Session> inFormerChat =
-                formerId == null ? Map.of() : store.find(keys(scope -> keyInFormerChat(scope, formerId)), delivery);
+                former == null ? Map.of() : store.find(keys(scope -> keyInFormerChat(scope, former)), delivery);
 
         List<Found> found = new ArrayList<>(1);
         for (SceneScope scope : scopes) {
-            String own = SessionKeys.of(scope, update);
+            String own = SessionKeys.of(scope, owner);
             add(found, scope, own, stored);
-            String shared = readsFormatOneKeys() ? SessionKeys.withoutPlace(scope, update) : null;
+            String shared = readsFormatOneKeys() ? SessionKeys.withoutPlace(scope, owner) : null;
             Session old = shared == null || shared.equals(own) ? null : stored.get(shared);
             if (old != null && !SessionJson.hasVisit(old)) {
                 add(found, scope, shared, stored);
             }
-            add(found, scope, keyInFormerChat(scope, formerId), inFormerChat);
+            add(found, scope, keyInFormerChat(scope, former), inFormerChat);
         }
         found.removeIf(each -> !each.session().expiresAt().isAfter(now));
         return found;
@@ -94,9 +98,9 @@ final class SessionLookup {
 
     /** A group has no topics, so its sessions go on outside the supergroup's. */
     private @Nullable String keyInFormerChat(SceneScope scope, @Nullable String formerId) {
-        return scope == SceneScope.USER || update.topicId() != null
+        return scope == SceneScope.USER || owner.topicId() != null
                 ? null
-                : SessionKeys.inChat(scope, formerId, update.sender());
+                : SessionKeys.inChat(scope, formerId, owner.sender());
     }
 
     private static @Nullable String formerId(@Nullable Session entry, Instant now) {
@@ -112,12 +116,14 @@ final class SessionLookup {
     }
 
     private @Nullable String groupId() {
-        Chat chat = update.chat();
-        return chat != null && chat.type() == Chat.Type.GROUP ? chat.id() : null;
+        Chat chat = owner.chat();
+        return chat != null && (chat.type() == null || chat.type() == Chat.Type.GROUP) ? chat.id() : null;
     }
 
     /** In a business chat only presses reached those sessions. */
     private boolean readsFormatOneKeys() {
-        return update.businessConnectionId() == null ? update.topicId() != null : update.buttonData() != null;
+        return owner.businessConnectionId() == null
+                ? owner.topicId() != null
+                : delivery.update().buttonData() != null;
     }
 }

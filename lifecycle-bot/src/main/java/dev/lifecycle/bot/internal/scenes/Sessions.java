@@ -6,6 +6,7 @@ import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.bot.store.SessionStore;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.internal.CircuitBreaker;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,14 +47,27 @@ public final class Sessions {
         return found;
     }
 
-    public void save(List<SessionChange> changes, Delivery delivery) {
-        List<SessionChange> counting = delivery.changeSessions(changes, custom == null);
+    /** Makes the changes. The timers, by the key of their session, commit with the update's finish. */
+    public void save(List<SessionChange> changes, Map<String, StagingChange> timers, Delivery delivery) {
+        List<SessionChange> counting = delivery.changeSessions(changes, timers, custom == null);
         if (custom == null) {
             return;
         }
         for (SessionChange change : counting) {
             custom.save(account + " " + change.key(), change.session());
+            StagingChange timer = timers.get(change.key());
+            if (timer != null) {
+                delivery.stageWithFinish(timer);
+            }
         }
+    }
+
+    String account() {
+        return account;
+    }
+
+    boolean isCustom() {
+        return custom != null;
     }
 
     /** Reads what is kept in the bot's storage even where the application has a store of its own. */

@@ -1,0 +1,114 @@
+package dev.lifecycle.bot.internal.scenes;
+
+import dev.lifecycle.bot.handler.Scene;
+import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.SceneEvent;
+import dev.lifecycle.bot.internal.routing.ActiveStep;
+import dev.lifecycle.bot.internal.routing.Visit;
+import dev.lifecycle.bot.store.Session;
+import dev.lifecycle.bot.store.SessionChange;
+import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.time.LifecycleClock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One update's changes to sessions, with the timers of those that have an expiry action. Such a session lasts until its timer
+ * has had its turn among the chat's updates, so that either a step or the action has the last word, and never both. Used under
+ * its {@link SceneSession}'s lock.
+ */
+final class SessionWrites {
+
+    /** The last moment that SQL's timestamps can hold, should an application's store use them. */
+    private static final Instant LATEST_EXPIRY = Instant.parse("9999-12-30T00:00:00Z");
+
+    /** How long a session is kept past its timer, for a bot that is down then. */
+    private static final Duration KEPT_FOR_TIMER = Duration.ofDays(30);
+
+    private final Map<String, SessionChange> changes = new LinkedHashMap<>(2);
+    private final Map<String, StagingChange> timers = new HashMap<>(0);
+    private final Sessions store;
+    private final Delivery delivery;
+    private final LifecycleClock clock;
+
+    SessionWrites(Sessions store, Delivery delivery, LifecycleClock clock) {
+        this.store = store;
+        this.delivery = delivery;
+        this.clock = clock;
+    }
+
+    /** Keeps the session for another lifetime. */
+    void put(ActiveStep at, String stateJson, Visit visit) {
+        Scene.Definition scene = at.entry().scene();
+        Instant end = after(scene.lifetime());
+        if (at.entry().onExpiry() == null) {
+            put(at, SessionJson.write(stateJson, visit, at.history(), 0, false), end);
+        } else {
+            String json = SessionJson.write(stateJson, visit, at.history(), end.toEpochMilli(), false);
+            put(at, json, capped(end.plus(KEPT_FOR_TIMER)));
+            timers.put(at.key(), timer(at, end.toEpochMilli()));
+        }
+    }
+
+    /** Ends the session, but keeps it for a replay of its expiry action. */
+    void putExpired(ActiveStep at) {
+        String state = SessionJson.writeState(at.state(), at.entry().scene());
+        put(at, SessionJson.write(state, at.visit(), at.history(), at.timerAtMillis(), true), after(KEPT_FOR_TIMER));
+    }
+
+    /** Sets the timer that the session names. A crash may have lost it, if the application's store has the session. */
+    void restoreTimer(ActiveStep at) {
+        if (store.isCustom()) {
+            delivery.stageWithFinish(timer(at, at.timerAtMillis()));
+        }
+    }
+
+    void remove(String key, boolean withTimer) {
+        changes.put(key, new SessionChange(key, null));
+        if (withTimer || timers.containsKey(key)) {
+            timers.put(key, new StagingChange.Remove(store.account(), key));
+        }
+    }
+
+    /** Saves the change at once, so that it holds even if a handler fails. */
+    void saveNow(SessionChange change) {
+        changes.put(change.key(), change);
+        store.save(List.of(change), Map.of(), delivery);
+    }
+
+    void clear() {
+        changes.clear();
+        timers.clear();
+    }
+
+    void save() {
+        if (!changes.isEmpty()) {
+            store.save(List.copyOf(changes.values()), timers, delivery);
+        }
+    }
+
+    Instant after(Duration time) {
+        long now = clock.millis();
+        long millis = Math.min(TimeUnit.MILLISECONDS.convert(time), LATEST_EXPIRY.toEpochMilli() - now);
+        return Instant.ofEpochMilli(now + millis);
+    }
+
+    private static Instant capped(Instant expiry) {
+        return expiry.isAfter(LATEST_EXPIRY) ? LATEST_EXPIRY : expiry;
+    }
+
+    private void put(ActiveStep at, String json, Instant keptUntil) {
+        var session = new Session(at.entry().scene().name(), at.step().name(), json, keptUntil);
+        changes.put(at.key(), new SessionChange(at.key(), session));
+    }
+
+    private StagingChange timer(ActiveStep at, long dueAtMillis) {
+        return SceneEvent.expiry(at.key(), at.entry().scene().name(), at.owner(), dueAtMillis, delivery.update())
+                .staged(store.account(), dueAtMillis, at.key());
+    }
+}
