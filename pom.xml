@@ -30,6 +30,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <commonmark.version>0.33.0</commonmark.version>
     <!-- Only the sample turns this off, so spring-boot:run can be given to the whole reactor. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <maven.install.skip>false</maven.install.skip>
@@ -108,6 +109,21 @@
         <groupId>io.vertx</groupId>
         <artifactId>vertx-core</artifactId>
         <version>5.2.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark</artifactId>
+        <version>${commonmark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-strikethrough</artifactId>
+        <version>${commonmark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ibm.icu</groupId>
+        <artifactId>icu4j</artifactId>
+        <version>79.1</version>
       </dependency>
       <dependency>
         <groupId>com.bucket4j</groupId>

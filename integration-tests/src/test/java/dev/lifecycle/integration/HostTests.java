@@ -85,6 +85,8 @@ class HostTests {
                 .containsExactlyInAnyOrder(
                         "bucket4j_jdk17-core",
                         "checker-qual",
+                        "commonmark",
+                        "commonmark-ext-gfm-strikethrough",
                         "commons-lang3",
                         "context-propagation",
                         "jackson-core",

@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.adapter;
 
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.message.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,12 +14,22 @@ public interface Preview {
      */
     CompletableFuture<?> show(String text);
 
+    /** What the bot calls. By default it shows the text without its formatting. */
+    default CompletableFuture<?> show(Text text) {
+        return show(text.toString());
+    }
+
     /** Puts the real message in the preview's place, as {@link Adapter#send} would send it. */
     CompletableFuture<SentMessage> finish(OutgoingMessage message);
 
     /** The most UTF-16 units in one message. What is beyond goes to a new preview. */
     default int longestText() {
         return 4096;
+    }
+
+    /** All limits of one message. By default there is only {@link #longestText()}. */
+    default Text.Limits limits() {
+        return Text.Limits.of(longestText());
     }
 
     /** The least time between two calls of {@link #show}. */

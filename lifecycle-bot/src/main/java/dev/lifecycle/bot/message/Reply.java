@@ -28,6 +28,11 @@ public final class Reply {
         return of(Text.of(text));
     }
 
+    /** A message in Markdown, as {@link Text#markdown} reads it. */
+    public static Reply markdown(String markdown) {
+        return of(Text.markdown(markdown));
+    }
+
     /** A message with formatting. */
     public static Reply of(Text text) {
         return new Reply(text, List.of(), null, false);

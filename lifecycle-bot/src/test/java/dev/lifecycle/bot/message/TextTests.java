@@ -1,9 +1,11 @@
 package dev.lifecycle.bot.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URI;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -11,10 +13,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TextTests {
 
@@ -70,6 +74,72 @@ class TextTests {
                 .map(Text::spans)
                 .containsExactly(
                         List.of(codeBlock(5, 14, "java")), List.of(codeBlock(0, 3, "java"), codeBlock(3, 4, "")));
+    }
+
+    static void assertWithin(Text.Limits limits, Text part) {
+        assertThat(part.toString().length()).isLessThanOrEqualTo(limits.length());
+        assertThat(part.spans().size()).isLessThanOrEqualTo(limits.spans());
+        assertThat(part.spans().stream()
+                        .mapToInt(span -> 16 + span.detail().getBytes(UTF_8).length)
+                        .sum())
+                .isLessThanOrEqualTo(limits.spanBytes());
+    }
+
+    @Test
+    void splittingKeepsTheLimitsOnFormattingAndEveryLink() {
+        var random = new Random(12);
+        for (int round = 0; round < 300; round++) {
+            Text text = Text.of("");
+            for (int i = random.nextInt(80); i >= 0; i--) {
+                String label = CHARACTERS[random.nextInt(CHARACTERS.length)].repeat(1 + random.nextInt(3));
+                URI url = URI.create("https://example.org/" + "a".repeat(random.nextInt(100)) + i);
+                text = random.nextBoolean()
+                        ? text.link(label, url)
+                        : text.plain(label).italic("i");
+            }
+            var limits = new Text.Limits(12 + random.nextInt(200), 1 + random.nextInt(20), 150 + random.nextInt(600));
+
+            List<Text> parts = text.split(limits);
+
+            parts.forEach(part -> assertWithin(limits, part));
+            Text joined = parts.stream().reduce(Text.of(""), Text::append);
+            assertThat(joined).hasToString(text.toString());
+            assertThat(formattingByCharacter(joined)).isEqualTo(formattingByCharacter(text));
+        }
+    }
+
+    private static List<String> formattingByCharacter(Text text) {
+        return text.spans().stream()
+                .flatMap(span -> IntStream.range(span.start(), span.end())
+                        .mapToObj(at -> at + " " + span.style() + span.detail()))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "http://localhost:8080/a.b",
+                "https://a.b@intranet/",
+                "/rules.html",
+                "file:///a.txt",
+                "mailto:a@example.org",
+                ""
+            })
+    void aLinkThatAChatCannotOpenFailsWhenBuilt(String url) {
+        assertThatThrownBy(() -> Text.of("").link("here", URI.create(url))).hasMessageContaining("cannot link");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "HTTPS://a_b.example.org",
+                "example.org/rules",
+                "tg://user?id=1",
+                "http://[2001:db8::1]/",
+                "https://пример.рф"
+            })
+    void otherLinksAreTaken(String url) {
+        assertThat(Text.of("").link("here", URI.create(url)).spans()).hasSize(1);
     }
 
     private static Text.Span codeBlock(int start, int end, String language) {

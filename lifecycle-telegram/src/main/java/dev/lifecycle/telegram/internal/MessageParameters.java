@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes the parts of a message as Bot API parameters. */
 final class MessageParameters {
 
+    /** Telegram drops the entities past the hundredth, and refuses a message with more than about 9,500 bytes of them. */
+    static final Text.Limits TEXT_LIMITS = new Text.Limits(4096, 100, 8500);
+
+    static final Text.Limits CAPTION_LIMITS = new Text.Limits(1024, TEXT_LIMITS.spans(), TEXT_LIMITS.spanBytes());
+
     private MessageParameters() {}
 
     /** Begins with what keeps a message in the topic or business chat of the update that it answers. */

@@ -30,9 +30,6 @@ import org.telegram.telegrambots.meta.api.objects.InputFile;
 /** Turns one of the bot's messages into as many Bot API calls as its length needs. */
 public record MessageSender(BotApiClient client) {
 
-    static final int LONGEST_TEXT = 4096;
-
-    private static final int LONGEST_CAPTION = 1024;
     private static final String SEND = "sendMessage";
     private static final String EDIT = "editMessageText";
     private static final String EDIT_EPHEMERAL = "editEphemeralMessageText";
@@ -131,7 +128,8 @@ public record MessageSender(BotApiClient client) {
     private List<Part> partsOf(OutgoingMessage message, long replacedId) {
         Reply reply = message.content();
         Media media = reply.media();
-        boolean asCaption = media != null && reply.text().length() <= LONGEST_CAPTION;
+        boolean asCaption = media != null
+                && reply.content().split(MessageParameters.CAPTION_LIMITS).size() == 1;
         List<Text> texts = asCaption ? List.of() : split(reply.content());
         List<Part> parts = new ArrayList<>(texts.size() + 1);
         if (media != null) {
@@ -153,7 +151,7 @@ public record MessageSender(BotApiClient client) {
 
     /** Leaves out parts that are only white space, which Telegram refuses. A wholly blank message gets that refusal. */
     private static List<Text> split(Text text) {
-        List<Text> parts = text.split(LONGEST_TEXT);
+        List<Text> parts = text.split(MessageParameters.TEXT_LIMITS);
         return parts.size() == 1 || text.toString().isBlank()
                 ? parts.subList(0, 1)
                 : parts.stream().filter(part -> !part.toString().isBlank()).toList();

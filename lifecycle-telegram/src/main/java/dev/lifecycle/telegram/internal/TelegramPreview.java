@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.internal.text.TextBuffer;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.telegram.client.TelegramException;
@@ -36,7 +38,7 @@ public final class TelegramPreview implements Preview {
     private final int draftId;
     private volatile boolean drafts;
     private volatile long messageId;
-    private volatile String shown = "";
+    private volatile Text shown = Text.of("");
 
     /** Whether the latest text was skipped, and so should soon be offered again. */
     private volatile boolean skipped;
@@ -53,9 +55,19 @@ public final class TelegramPreview implements Preview {
 
     @Override
     public CompletableFuture<?> show(String text) {
+        return show(Text.of(text));
+    }
+
+    @Override
+    public CompletableFuture<?> show(Text text) {
         // A push may end between the halves of a character.
-        boolean halfAtEnd = !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
-        String whole = halfAtEnd ? text.substring(0, text.length() - 1) : text;
+        String plain = text.toString();
+        boolean halfAtEnd = !plain.isEmpty() && Character.isHighSurrogate(plain.charAt(plain.length() - 1));
+        Text whole = halfAtEnd
+                ? new TextBuffer()
+                        .append(plain, text.spans(), 0, plain.length() - 1)
+                        .toText()
+                : text;
         CompletableFuture<?> showing = drafts ? showDraft(whole) : showMessage(whole);
         return Futures.cancelling(
                 showing.whenComplete(
@@ -67,8 +79,8 @@ public final class TelegramPreview implements Preview {
         return failure instanceof TelegramException.RateLimited || failure instanceof TelegramException.Unreachable;
     }
 
-    private CompletableFuture<SentMessage> showDraft(String text) {
-        ObjectNode parameters = parametersFor(text.isBlank() ? "" : text)
+    private CompletableFuture<SentMessage> showDraft(Text text) {
+        ObjectNode parameters = parametersFor(text.toString().isBlank() ? Text.of("") : text)
                 .put("draft_id", draftId)
                 .put("can_stop", true);
         CompletableFuture<SentMessage> draft = sender.call("sendMessageDraft", chat, parameters, NOW_OR_NEVER);
@@ -83,10 +95,10 @@ public final class TelegramPreview implements Preview {
         });
     }
 
-    private CompletableFuture<SentMessage> showMessage(String text) {
-        boolean isFirst = shown.isEmpty();
+    private CompletableFuture<SentMessage> showMessage(Text text) {
+        boolean isFirst = shown.toString().isEmpty();
         // Without an id the first message was refused or deleted, or its fate is unknown. Another could be a duplicate.
-        if (text.isBlank() || (text.equals(shown) && !skipped) || (!isFirst && messageId == 0)) {
+        if (text.toString().isBlank() || (text.equals(shown) && !skipped) || (!isFirst && messageId == 0)) {
             return CompletableFuture.completedFuture(() -> Long.toString(messageId));
         }
         shown = text;
@@ -101,8 +113,8 @@ public final class TelegramPreview implements Preview {
                 first);
     }
 
-    private ObjectNode parametersFor(String text) {
-        return MessageParameters.inPlaceOf(cause).put("text", text);
+    private ObjectNode parametersFor(Text text) {
+        return MessageParameters.withText(MessageParameters.inPlaceOf(cause), text);
     }
 
     @Override
@@ -111,13 +123,13 @@ public final class TelegramPreview implements Preview {
     }
 
     @Override
-    public int longestText() {
-        return MessageSender.LONGEST_TEXT;
+    public Text.Limits limits() {
+        return MessageParameters.TEXT_LIMITS;
     }
 
     @Override
     public Duration interval() {
-        return drafts || shown.isEmpty() ? DRAFT_INTERVAL : EDIT_INTERVAL;
+        return drafts || shown.toString().isEmpty() ? DRAFT_INTERVAL : EDIT_INTERVAL;
     }
 
     @Override

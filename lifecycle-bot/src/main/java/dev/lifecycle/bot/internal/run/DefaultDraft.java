@@ -2,8 +2,10 @@ package dev.lifecycle.bot.internal.run;
 
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.handler.Draft;
+import dev.lifecycle.bot.internal.text.TextPager;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,7 +22,7 @@ final class DefaultDraft implements Draft {
 
     /** One message's worth. */
     private static final class Page {
-        final StringBuilder text = new StringBuilder();
+
         final Preview preview;
         boolean closed;
 
@@ -37,7 +39,9 @@ final class DefaultDraft implements Draft {
 
     private final Replies replies;
     private final ScheduledExecutorService timer;
+    private final TextPager text;
     private Page page;
+    private boolean finished;
     private boolean changed;
     private boolean showingOrResting;
     private Future<?> nextShow = NOTHING;
@@ -47,14 +51,21 @@ final class DefaultDraft implements Draft {
         this.replies = replies;
         this.timer = timer;
         this.page = new Page(replies.newPreview());
+        this.text = new TextPager(page.preview.limits());
     }
 
     @Override
     public DefaultDraft push(String more) {
+        return push(Text.of(more));
+    }
+
+    @Override
+    public DefaultDraft push(Text more) {
         writing.lock();
         try {
-            for (String overflow = fill(more); !overflow.isEmpty(); overflow = fill(overflow)) {
-                sendPage();
+            List<Text> full = fill(more);
+            if (!full.isEmpty()) {
+                send(full);
                 turnPage();
             }
         } finally {
@@ -68,7 +79,7 @@ final class DefaultDraft implements Draft {
     public void finish() {
         writing.lock();
         try {
-            sendPage();
+            send(takeRest());
         } finally {
             writing.unlock();
         }
@@ -79,42 +90,45 @@ final class DefaultDraft implements Draft {
         return lastSend;
     }
 
-    /** Adds to the page, and gives what does not fit on it. */
-    private synchronized String fill(String more) {
-        if (page.closed) {
-            return "";
+    /** Adds to the text, and gives the messages that are full. The first of them takes the current preview's place. */
+    private synchronized List<Text> fill(Text more) {
+        if (finished) {
+            return List.of();
         }
         changed = true;
-        page.text.append(more);
-        int limit = page.preview.longestText();
-        if (page.text.length() <= limit) {
-            return "";
+        List<Text> full = text.add(more);
+        if (!full.isEmpty()) {
+            closePage();
         }
-        String whole = page.text.toString();
-        // Just enough for the first cut, or one long push would be split anew for each page.
-        String head = whole.substring(0, (int) Math.min(whole.length(), 2L * limit));
-        page.text.setLength(Text.of(head).split(limit).get(0).toString().length());
-        return whole.substring(page.text.length());
+        return full;
+    }
+
+    private synchronized List<Text> takeRest() {
+        if (finished) {
+            return List.of();
+        }
+        finished = true;
+        closePage();
+        return text.finish();
+    }
+
+    private void closePage() {
+        page.closed = true;
+        nextShow.cancel(false);
+    }
+
+    /** Sends each message in the place of a preview of its own.  */
+    private void send(List<Text> messages) {
+        for (int index = 0; index < messages.size(); index++) {
+            Preview preview = index == 0 ? page.preview : replies.newPreview();
+            if (!messages.get(index).toString().isBlank()) {
+                lastSend = replies.send(Reply.of(messages.get(index)), preview::finish);
+            }
+        }
     }
 
     private synchronized void turnPage() {
         page = new Page(replies.newPreview());
-    }
-
-    private void sendPage() {
-        Page full;
-        synchronized (this) {
-            if (page.closed) {
-                return;
-            }
-            full = page;
-            full.closed = true;
-            nextShow.cancel(false);
-        }
-        String text = full.text.toString();
-        if (!text.isBlank()) {
-            lastSend = replies.send(Reply.text(text), full.preview::finish);
-        }
     }
 
     void show() {
@@ -136,15 +150,15 @@ final class DefaultDraft implements Draft {
     }
 
     private CompletableFuture<?> showLatest(Page shown) {
-        String text;
+        Text latest;
         synchronized (this) {
             if (shown.closed) {
                 return NOTHING;
             }
             changed = false;
-            text = shown.text.toString();
+            latest = text.preview();
         }
-        return shown.preview.show(text);
+        return shown.preview.show(latest);
     }
 
     private synchronized void rested() {

@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.bot.message.Text;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -50,7 +51,8 @@ final class DraftSubscriber implements Flow.Subscriber<Object> {
                     + chunk.getClass().getName()));
             return;
         }
-        CompletableFuture<?> caughtUp = draft.push(chunk.toString()).whenCaughtUp();
+        CompletableFuture<?> caughtUp = draft.push(chunk instanceof Text text ? text : Text.of(chunk.toString()))
+                .whenCaughtUp();
         Flow.Subscription current = requireNonNull(subscription);
         if (caughtUp.isDone()) {
             current.request(1);
