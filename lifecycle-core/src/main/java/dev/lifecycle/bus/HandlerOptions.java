@@ -71,7 +71,7 @@ public final class HandlerOptions<T> {
      * Has each event stored before the triggering call returns, and then run in the background until it succeeds or its
      * attempts are used up.
      *
-     * @param id names the handler, among those of its owner, in the stored events. Keep it when you rename the code.
+     * @param id names the handler in the stored events, and is unique on the bus. Keep it when you rename the code.
      */
     public HandlerOptions<T> durable(String id) {
         if (id.isBlank()) {

@@ -64,7 +64,10 @@ public @interface LifecycleHandler {
      */
     boolean durable() default false;
 
-    /** Names a durable handler, among those of its owner, in the stored events. The default is the method's name. */
+    /**
+     * Names a durable handler in the stored events, and is unique in the application. With it the bean and the method can
+     * be renamed. The default has the form {@code owner.method(Payload)}.
+     */
     String id() default "";
 
     /** How often a durable event is tried before it is kept as failed. */

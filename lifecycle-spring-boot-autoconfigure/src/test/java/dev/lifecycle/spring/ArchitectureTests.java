@@ -44,12 +44,13 @@ class ArchitectureTests {
             Map.entry("hooks", Set.of("bus")),
             Map.entry("database", Set.of("bus", "hooks")),
             Map.entry("queue", Set.of("bus", "hooks", "database")),
+            Map.entry("events", Set.of("bus", "database", "queue")),
             Map.entry("bot", Set.of("bus", "hooks", "database", "queue")),
             Map.entry("storage", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("telegram", Set.of("bus", "hooks", "bot")),
             Map.entry("kafka", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("test", Set.of("bus", "hooks", "bot")),
-            Map.entry("spring", Set.of("bus", "hooks", "database", "queue", "bot", "storage", "telegram", "kafka")));
+            Map.entry("spring", Set.of("bus", "hooks", "database", "queue", "events", "bot", "storage", "telegram", "kafka")));
 
     private static final Pattern READS_THE_TIME = Pattern.compile("java\\.lang\\.System\\.currentTimeMillis\\(\\)"
             + "|java\\.time\\.\\w+\\.now\\((java\\.time\\.ZoneId)?\\)"

@@ -30,7 +30,17 @@ public final class BusContainer {
     private final List<EarlyEvent> early = new ArrayList<>();
 
     /** Marks a handler that lives as long as the container's bean, and so outlasts its owner at shutdown. */
-    public interface BeanHandler {}
+    public interface BeanHandler {
+
+        /** What names it in stored events, unless it is given an id. */
+        String defaultId();
+
+        /** Whether it removes itself at its first call. */
+        boolean isOnce();
+
+        /** False for a method with no parameter. */
+        boolean takesPayload();
+    }
 
     /** A handler that passes its calls on to another. */
     public interface Wrapper {

@@ -31,7 +31,7 @@ public final class DurableDispatch {
         registry.install(sink);
     }
 
-    /** Every registered handler, durable or not. */
+    /** Every registered handler, durable or not. One owner's are in the order of their registration. */
     public List<Subscriber> subscribers() {
         return List.copyOf(registry.all());
     }

@@ -19,6 +19,18 @@ public interface Subscriber {
     /** The type that it takes. */
     Class<?> payloadType();
 
+    /** What names it across restarts: its durable id, or else that of its bean's method. Null for any other lambda. */
+    @Nullable String id();
+
+    /** Whether it has not been removed. */
+    boolean isRegistered();
+
+    /** Whether it is for a single call. */
+    boolean isOnce();
+
+    /** False for a method with no parameter. */
+    boolean takesPayload();
+
     /** Its options. */
     SubscriptionSettings settings();
 

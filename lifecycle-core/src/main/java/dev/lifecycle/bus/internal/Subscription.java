@@ -135,6 +135,38 @@ final class Subscription implements Registration, Subscriber {
         return known == null ? SubscriptionSettings.withPriority(priority) : known.settings;
     }
 
+    @Override
+    public @Nullable String id() {
+        SubscriptionSettings.Durable lasting = settings().durable();
+        BusContainer.BeanHandler method = beanMethod();
+        if (lasting != null) {
+            return lasting.id();
+        }
+        return method == null ? null : method.defaultId();
+    }
+
+    @Override
+    public boolean isRegistered() {
+        return target != null;
+    }
+
+    @Override
+    public boolean isOnce() {
+        BusContainer.BeanHandler method = beanMethod();
+        return once || (method != null && method.isOnce());
+    }
+
+    @Override
+    public boolean takesPayload() {
+        BusContainer.BeanHandler method = beanMethod();
+        return method == null || method.takesPayload();
+    }
+
+    private BusContainer.@Nullable BeanHandler beanMethod() {
+        Target known = lastTarget();
+        return known != null && known.handler instanceof BusContainer.BeanHandler method ? method : null;
+    }
+
     private @Nullable Target lastTarget() {
         return durableTarget != null ? durableTarget : target;
     }

@@ -89,7 +89,7 @@ final class SubscriptionRegistry {
             topic.invalidate();
             classes.namesChanged();
         }
-        byOwner.computeIfAbsent(subscription.owner, owner -> new HashSet<>()).add(subscription);
+        byOwner.computeIfAbsent(subscription.owner, owner -> new LinkedHashSet<>()).add(subscription);
         return subscription;
     }
 

@@ -43,7 +43,7 @@ public record SubscriptionSettings(
     /**
      * The settings that only a durable handler has.
      *
-     * @param id names the handler among those of its owner. One handler may be subscribed to several names.
+     * @param id names the handler on the bus. One handler may be subscribed to several names.
      */
     public record Durable(String id, int attempts, Backoff backoff) {}
 

@@ -24,6 +24,7 @@ public final class CircuitBreaker {
     private static final int ATTEMPTS = 3;
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(1));
 
+    private final String use;
     private final Supplier<String> backend;
     private final Supplier<String> location;
     private final Duration cooldown;
@@ -35,6 +36,17 @@ public final class CircuitBreaker {
 
     /** Creates the one circuit breaker of a storage. */
     public CircuitBreaker(Supplier<String> backend, Supplier<String> location, Duration cooldown, LifecycleBus bus) {
+        this("The bot stores its updates", backend, location, cooldown, bus);
+    }
+
+    /**
+     * Creates one for another user of a storage than a bot.
+     *
+     * @param use begins the sentence that tells the log where the data is
+     */
+    public CircuitBreaker(
+            String use, Supplier<String> backend, Supplier<String> location, Duration cooldown, LifecycleBus bus) {
+        this.use = use;
         this.backend = backend;
         this.location = location;
         this.cooldown = cooldown;
@@ -84,7 +96,7 @@ public final class CircuitBreaker {
     private synchronized void reached() {
         if (!everReached) {
             everReached = true;
-            log.info("The bot stores its updates in {}", location.get());
+            log.info("{} in {}", use, location.get());
             bus.fireWhenRoom(Hooks.STORAGE_READY, new StorageReady(backend.get()));
         }
         if (outage != null) {

@@ -256,7 +256,7 @@ public final class DurableQueue<T> {
                 admission.close();
             }
             writes.take(false, false);
-            lanes.withdrawQueued();
+            withdrawQueued();
             groupCommit.close();
             level = new Level(QueueState.CLOSED, store.size(), 0, 0, false);
             drained.complete(null);

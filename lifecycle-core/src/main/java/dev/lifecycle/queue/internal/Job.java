@@ -27,6 +27,9 @@ public abstract class Job implements Window.Entry {
     /** Which of the queue's withdrawals this job comes after. */
     volatile int generation;
 
+    /** Its {@link #readiness}, once that has been asked for. */
+    volatile @Nullable CompletableFuture<?> awaited;
+
     volatile Ending ending = Ending.DONE;
     volatile @Nullable Throwable failure;
 
@@ -57,6 +60,14 @@ public abstract class Job implements Window.Entry {
      * in the end. A throw fails the job. It is called again for each rerun.
      */
     protected abstract void run();
+
+    /**
+     * Called once when the job is the first of its lane, on a thread that must not be blocked. It stays queued until the
+     * result completes. A withdrawal cancels the result.
+     */
+    protected @Nullable CompletableFuture<?> readiness() {
+        return null;
+    }
 
     /** Called on a worker in place of {@link #run}, just before the job is failed for having met too many crashes. */
     protected void givingUp() {}
@@ -93,7 +104,10 @@ public abstract class Job implements Window.Entry {
 
     @Override
     public final boolean withdraw() {
-        machine.moveTo(JobState.WITHDRAWN);
+        CompletableFuture<?> ready = machine.moveTo(JobState.WITHDRAWN) ? awaited : null;
+        if (ready != null) {
+            ready.cancel(false);
+        }
         return state() == JobState.WITHDRAWN;
     }
 

@@ -99,6 +99,21 @@ final class Lanes {
     }
 
     private CompletableFuture<Void> schedule(Job job) {
+        CompletableFuture<?> ready = mustNotStart(job) ? null : job.readiness();
+        if (ready == null) {
+            dispatch(job);
+        } else {
+            job.awaited = ready;
+            ready.whenComplete((any, cancelled) -> dispatch(job));
+            if (mustNotStart(job)) {
+                // The withdrawal may have come too early to see what the job waits for.
+                ready.cancel(false);
+            }
+        }
+        return job.over;
+    }
+
+    private void dispatch(Job job) {
         if (mustNotStart(job)) {
             withdraw(job);
         } else if (CrashIsolation.isSuspect(job)) {
@@ -108,7 +123,6 @@ final class Lanes {
         } else {
             handToWorker(job);
         }
-        return job.over;
     }
 
     private void handToWorker(Job job) {

@@ -102,6 +102,8 @@ public final class StagingWriter {
             DurableQueue<?> queue = running.get(change.queue());
             if (queue != null && change instanceof StagingChange.Put put) {
                 queue.noticeStaged(put.priority(), put.dueAtMillis());
+            } else if (change instanceof StagingChange.Conditional condition) {
+                announce(condition.changes());
             }
         }
     }
@@ -123,7 +125,11 @@ public final class StagingWriter {
      * fails, as in an outage.
      */
     public void stageOrThrow(List<? extends StagingChange> changes) {
-        CallerTransaction transaction = transactions.get();
+        stageOrThrow(changes, transactions.get());
+    }
+
+    /** As {@link #stageOrThrow(List)}, in that transaction or in none, whichever this thread has. */
+    public void stageOrThrow(List<? extends StagingChange> changes, @Nullable CallerTransaction transaction) {
         CompletableFuture<Void> stored = stage(changes, transaction, transaction != null);
         if (transaction == null) {
             try {

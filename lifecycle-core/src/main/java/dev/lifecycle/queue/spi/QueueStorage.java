@@ -1,4 +1,5 @@
 package dev.lifecycle.queue.spi;
+import java.util.Collection;
 
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.FailedEntry;
@@ -64,6 +65,12 @@ public interface QueueStorage extends AutoCloseable {
 
     /** Deletes a failed entry, and tells whether there was one. */
     boolean discard(String queue, String id);
+
+    /** Records that a queue may hold entries for a consumer. Recording it again does no harm. */
+    void addRoutes(Collection<ConsumerRoute> routes);
+
+    /** All that {@link #addRoutes} has recorded, in any process. */
+    List<ConsumerRoute> routes();
 
     /** Gives back the connections, once the last queue is closed. */
     @Override

@@ -48,6 +48,9 @@ public interface QueueStore extends AutoCloseable {
     /** Moves the first staged entries of that priority that are due to the end of the queue, and gives them in order. */
     List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit);
 
+    /** Replaces the payload of an entry whose job has ended for now, and sets its attempt count to 1. */
+    void rewrite(long position, byte[] payload);
+
     /** When the first staged entries are due. */
     StagedDue stagedDue();
 

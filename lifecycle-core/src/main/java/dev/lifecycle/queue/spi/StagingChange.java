@@ -1,4 +1,5 @@
 package dev.lifecycle.queue.spi;
+import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
@@ -45,4 +46,11 @@ public sealed interface StagingChange extends FinishEffect {
 
     /** Removes the staged entry of that name, unless it has been admitted. */
     record Remove(String queue, String name) implements StagingChange {}
+
+    /**
+     * Makes further changes only if the staged entry of that name has that id, or only if it has not. An entry that has
+     * the id stays as it is until the transaction ends.
+     */
+    record Conditional(String queue, String name, String id, boolean ifPresent, List<StagingChange> changes)
+            implements StagingChange {}
 }

@@ -17,4 +17,7 @@ CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (que
 ALTER TABLE lifecycle_failed ADD COLUMN handler TEXT;
 ALTER TABLE lifecycle_failed ADD COLUMN seq BIGINT;
 
+-- The queues that may hold events for a handler, by the handler's id. They outlast a change of the handler's owner.
+CREATE TABLE IF NOT EXISTS lifecycle_route (consumer TEXT NOT NULL, queue TEXT NOT NULL, PRIMARY KEY (consumer, queue));
+
 INSERT INTO lifecycle_schema VALUES (2) ON CONFLICT DO NOTHING;

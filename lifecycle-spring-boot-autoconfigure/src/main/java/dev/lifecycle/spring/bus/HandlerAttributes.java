@@ -18,9 +18,11 @@ final class HandlerAttributes {
 
     private final BeanMethod<LifecycleHandler> method;
     private final LifecycleHandler annotation;
+ private final String defaultId;
     private final ConfigurableApplicationContext context;
 
-    HandlerAttributes(BeanMethod<LifecycleHandler> method, ConfigurableApplicationContext context) {
+    HandlerAttributes(BeanMethod<LifecycleHandler> method, String defaultId, ConfigurableApplicationContext context) {
+ this.defaultId = defaultId;
         this.method = method;
         this.annotation = method.annotation();
         this.context = context;
@@ -92,7 +94,7 @@ final class HandlerAttributes {
         }
         String id = method.resolve(annotation.id(), context.getEnvironment());
         return new SubscriptionSettings.Durable(
-                id.isBlank() ? method.method().getName() : id, annotation.attempts(), new Backoff(first, longest));
+                id.isBlank() ? defaultId : id, annotation.attempts(), new Backoff(first, longest));
     }
 
     private Duration duration(String attribute, String text, Duration byDefault) {

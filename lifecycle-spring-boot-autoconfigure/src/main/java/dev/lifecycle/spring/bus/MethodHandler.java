@@ -26,6 +26,7 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
     private final BeanMethod<LifecycleHandler> method;
     private final List<Hook<?>> hooks;
     private final String owner;
+    private final String defaultId;
     private final SubscriptionSettings settings;
     private final BusEngine engine;
     private final BusContainer container;
@@ -46,8 +47,10 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
             ConfigurableApplicationContext context) {
         this.method = method;
         this.hooks = HandlerSignature.hooksOf(method, context.getEnvironment());
-        this.settings =
-                new HandlerAttributes(method, context).settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
+        // With the parameter, since overloads of one method are common.
+        this.defaultId = owner + "." + method.method().getName() + "("
+                + (takesPayload() ? HandlerSignature.payloadOf(method).getSimpleName() : "") + ")";
+        this.settings = new HandlerAttributes(method, defaultId, context).settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
         this.owner = owner;
         this.engine = engine;
         this.container = container;
@@ -57,6 +60,21 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
 
     String owner() {
         return owner;
+    }
+
+    @Override
+    public String defaultId() {
+        return defaultId;
+    }
+
+    @Override
+    public boolean isOnce() {
+        return once;
+    }
+
+    @Override
+    public boolean takesPayload() {
+        return method.method().getParameterCount() > 0;
     }
 
     synchronized void register() {

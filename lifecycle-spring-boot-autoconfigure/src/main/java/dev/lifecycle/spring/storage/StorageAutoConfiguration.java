@@ -1,8 +1,16 @@
 package dev.lifecycle.spring.storage;
+import org.springframework.boot.cloud.CloudPlatform;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.database.internal.AutomaticDatabase;
+import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.database.internal.PostgresDatabase;
+import dev.lifecycle.queue.internal.store.JdbcQueueStorage;
+import dev.lifecycle.queue.internal.store.MemoryQueueStorage;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.storage.Storages;
+import dev.lifecycle.storage.internal.JdbcStorage;
 import java.nio.file.Path;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -10,27 +18,74 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.cloud.CloudPlatform;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
-/** The bot's storage. It touches nothing until a bot needs it. */
+/** The storage of the bot and of durable events, which they share. It touches nothing until one of them needs it. */
 @AutoConfiguration
-@ConditionalOnClass(Storage.class)
 @EnableConfigurationProperties(StorageProperties.class)
 public final class StorageAutoConfiguration {
 
-    @Bean
-    @Lazy
-    @ConditionalOnMissingBean
-    Storage lifecycleStorage(
-            StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
-        StorageProperties.Backend backend = properties.backend();
-        if (backend == StorageProperties.Backend.MEMORY) {
-            return Storages.memory();
+    private static final String BOT_STORAGE = "dev.lifecycle.bot.store.Storage";
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = BOT_STORAGE)
+    static class WithBot {
+
+        @Bean
+        @Lazy
+        @ConditionalOnMissingBean
+        Storage lifecycleStorage(
+                StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
+            return properties.backend() == StorageProperties.Backend.MEMORY
+                    ? Storages.memory()
+                    : new JdbcStorage(database(properties, dataSources, environment, () -> {}));
         }
+
+        @Bean(destroyMethod = "")
+        @Lazy
+        @ConditionalOnMissingBean
+        QueueStorage lifecycleQueueStorage(Storage storage) {
+            return storage.queues();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnMissingClass(BOT_STORAGE)
+    static class WithoutBot {
+
+        @Bean
+        @Lazy
+        @ConditionalOnMissingBean
+        QueueStorage lifecycleQueueStorage(
+                StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
+            return properties.backend() == StorageProperties.Backend.MEMORY
+                    ? new MemoryQueueStorage()
+                    : new JdbcQueueStorage(database(properties, dataSources, environment, () -> refuseFile(properties)));
+        }
+
+        /** A file cannot share the application's transactions, so without a bot it is used only when asked for. */
+        private static void refuseFile(StorageProperties properties) {
+            if (properties.backend() != StorageProperties.Backend.SQLITE) {
+                throw new SetupException(
+                        "Durable handlers and the scheduler need a storage that survives a restart, but the "
+                                + "application has no single PostgreSQL DataSource.",
+                        "Set spring.datasource.url to a PostgreSQL database. Or add org.xerial:sqlite-jdbc and set "
+                                + "lifecycle.storage.backend=sqlite.");
+            }
+        }
+    }
+
+    private static Database database(
+            StorageProperties properties,
+            ObjectProvider<DataSource> dataSources,
+            Environment environment,
+            Runnable beforeUsingFile) {
+        StorageProperties.Backend backend = properties.backend();
         DataSource dataSource = backend == StorageProperties.Backend.SQLITE ? null : dataSources.getIfUnique();
         if (backend == StorageProperties.Backend.DATASOURCE) {
             if (dataSource == null) {
@@ -38,16 +93,16 @@ public final class StorageAutoConfiguration {
                         "lifecycle.storage.backend is datasource, but the application has no DataSource, or several.",
                         "Set spring.datasource.url to a PostgreSQL database, or mark one DataSource as @Primary.");
             }
-            return Storages.postgres(dataSource, properties.toOptions());
+            return new PostgresDatabase(dataSource, properties.toOptions());
         }
-        String directory =
-                Objects.requireNonNullElse(properties.directory(), "").strip();
+        String directory = Objects.requireNonNullElse(properties.directory(), "").strip();
         boolean wouldVanish = directory.isEmpty() && CloudPlatform.KUBERNETES.isActive(environment);
         Path path = Path.of(directory.isEmpty() ? ".lifecycle" : directory);
-        return Storages.automatic(path, dataSource, properties.toOptions(), () -> {
+        return new AutomaticDatabase(path, dataSource, properties.toOptions(), () -> {
+            beforeUsingFile.run();
             if (wouldVanish) {
                 throw new SetupException(
-                        "On Kubernetes the bot's inbox would be a file in the container, and vanish with the pod.",
+                        "On Kubernetes the storage would be a file in the container, and vanish with the pod.",
                         "Set lifecycle.storage.directory to a persistent volume, or give the application a PostgreSQL "
                                 + "DataSource, or set lifecycle.storage.backend=memory.");
             }

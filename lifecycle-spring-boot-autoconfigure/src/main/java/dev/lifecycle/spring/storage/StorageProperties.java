@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * Where the bot keeps its inbox and its plugins' values.
+ * Where the bot's data, durable events and schedules are kept.
  *
  * @param backend The kind of storage. By default an SQLite file that already exists, else the application's DataSource
  *     if that is PostgreSQL, else a new file.

@@ -1,4 +1,6 @@
 package dev.lifecycle.queue.internal.store;
+import dev.lifecycle.queue.spi.ConsumerRoute;
+import java.util.Collection;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.queue.FailedEntry;
@@ -67,6 +69,20 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     @Override
     public boolean discard(String queue, String id) {
         return new FailedRows(database, queue).discard(id);
+    }
+
+    @Override
+    public void addRoutes(Collection<ConsumerRoute> routes) {
+        String insert = "INSERT INTO lifecycle_route (consumer, queue) VALUES (?, ?) ON CONFLICT DO NOTHING";
+        for (ConsumerRoute route : routes) {
+            database.update(route.toString(), insert, route.consumer(), route.queue());
+        }
+    }
+
+    @Override
+    public List<ConsumerRoute> routes() {
+        return database.query(
+                "SELECT consumer, queue FROM lifecycle_route", row -> new ConsumerRoute(row.text(1), row.text(2)));
     }
 
     @Override

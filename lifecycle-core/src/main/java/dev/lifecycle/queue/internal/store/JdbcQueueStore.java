@@ -91,6 +91,12 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     @Override
+    public void rewrite(long position, byte[] payload) {
+        String update = "UPDATE lifecycle_inbox SET payload = ?, attempts = 1 WHERE account = ? AND seq = ?";
+        fence.write(connection -> connection.update(update, payload, fence.queueId(), position));
+    }
+
+    @Override
     public StagedDue stagedDue() {
         return fence.read(connection -> StagedRows.due(connection, name.stored()));
     }

@@ -1,4 +1,7 @@
 package dev.lifecycle.queue.internal.store;
+import java.util.Set;
+import dev.lifecycle.queue.spi.ConsumerRoute;
+import java.util.Collection;
 
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryQueueStorage implements QueueStorage {
 
     private final Map<String, MemoryQueueStore.Content> queues = new ConcurrentHashMap<>();
+    private final Set<ConsumerRoute> routes = ConcurrentHashMap.newKeySet();
     private final MemoryStaging staging = new MemoryStaging();
 
     @Override
@@ -102,6 +106,16 @@ public final class MemoryQueueStorage implements QueueStorage {
     @Override
     public boolean discard(String queue, String id) {
         return contentOf(queue).failures.remove(id) != null;
+    }
+
+    @Override
+    public void addRoutes(Collection<ConsumerRoute> added) {
+        routes.addAll(added);
+    }
+
+    @Override
+    public List<ConsumerRoute> routes() {
+        return List.copyOf(routes);
     }
 
     @Override

@@ -150,6 +150,12 @@ final class MemoryQueueStore implements QueueStore {
     }
 
     @Override
+    public void rewrite(long position, byte[] payload) {
+        content.entries.computeIfPresent(
+                position, (same, row) -> new StoredEntry(position, row.id(), row.lane(), payload, 1, row.receivedAtMillis()));
+    }
+
+    @Override
     public StagedDue stagedDue() {
         return new StagedDue(
                 staging.firstDue(name, StagingChange.Priority.NORMAL),

@@ -50,6 +50,11 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
                 put(put, 0);
             } else if (change instanceof StagingChange.Remove remove) {
                 remove(remove.queue(), remove.name());
+            } else if (change instanceof StagingChange.Conditional condition) {
+                Staged named = byQueueAndName.get(List.of(condition.queue(), condition.name()));
+                if ((named != null && named.put().id().equals(condition.id())) == condition.ifPresent()) {
+                    apply(condition.changes());
+                }
             }
         }
     }

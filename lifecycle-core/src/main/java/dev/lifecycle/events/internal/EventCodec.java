@@ -1,0 +1,133 @@
+package dev.lifecycle.events.internal;
+
+import dev.lifecycle.internal.Failures;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.Set;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The stored form of an event: its header as a line of JSON, and then its payload as JSON. The mappers are Lifecycle's
+ * own, so that no setting of the application's changes what a stored event means. Thread-safe.
+ */
+final class EventCodec {
+
+    private final JsonMapper json = JsonMapper.builder()
+            .findAndAddModules()
+            // Otherwise a field that has no getter would be lost without a word.
+            .changeDefaultVisibility(visible -> visible.withFieldVisibility(JsonAutoDetect.Visibility.ANY))
+            // An event that was stored before its class gained a field must stay readable.
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
+            .build();
+
+    private final JsonMapper headers = JsonMapper.builder()
+            .changeDefaultPropertyInclusion(included -> included.withValueInclusion(JsonInclude.Include.NON_NULL))
+            .build();
+    private final ObjectWriter headerWriter = headers.writerFor(EventHeader.class);
+    private final ObjectReader headerReader = headers.readerFor(EventHeader.class);
+    private final int maxPayloadBytes;
+
+    EventCodec(int maxPayloadBytes) {
+        this.maxPayloadBytes = maxPayloadBytes;
+    }
+
+    /**
+     * The payload's JSON.
+     *
+     * @throws IllegalArgumentException if that is too large, or does not give back such a payload
+     */
+    byte[] write(Object payload, Class<?> type) {
+        byte[] body;
+        Object copy;
+        try {
+            var output = new LimitedOutput(maxPayloadBytes);
+            json.writeValue(output, payload);
+            body = output.toByteArray();
+            copy = json.readValue(body, type);
+        } catch (JacksonException | TooLarge failure) {
+            throw refusal(type, failure);
+        }
+        if (!payload.equals(copy)) {
+            Set<Class<?>> lost = PayloadClasses.within(payload);
+            lost.removeAll(PayloadClasses.within(copy));
+            if (!lost.isEmpty()) {
+                throw new IllegalArgumentException(("A %s cannot be stored: the %s in it would come back as another "
+                                + "class. Use a record whose components declare their exact types.")
+                        .formatted(type.getName(), lost.iterator().next().getName()));
+            }
+        }
+        return body;
+    }
+
+    private IllegalArgumentException refusal(Class<?> type, RuntimeException failure) {
+        if (Failures.chain(failure).anyMatch(TooLarge.class::isInstance)) {
+            return new IllegalArgumentException(("A %s cannot be stored: its JSON has more than %d bytes. Put an id in "
+                            + "the event instead of the data, or raise lifecycle.events.max-payload-size.")
+                    .formatted(type.getName(), maxPayloadBytes));
+        }
+        return new IllegalArgumentException(
+                "A %s cannot be stored as JSON and read back: %s".formatted(type.getName(), failure.getMessage()),
+                failure);
+    }
+
+    Object read(byte[] body, Class<?> type) {
+        return json.readValue(body, type);
+    }
+
+    byte[] join(EventHeader header, byte[] body) {
+        byte[] line = headerWriter.writeValueAsBytes(header);
+        byte[] entry = Arrays.copyOf(line, line.length + 1 + body.length);
+        entry[line.length] = '\n';
+        System.arraycopy(body, 0, entry, line.length + 1, body.length);
+        return entry;
+    }
+
+    EventHeader headerOf(byte[] entry) {
+        return headerReader.readValue(entry, 0, endOfHeader(entry));
+    }
+
+    static byte[] bodyOf(byte[] entry) {
+        return Arrays.copyOfRange(entry, endOfHeader(entry) + 1, entry.length);
+    }
+
+    private static int endOfHeader(byte[] entry) {
+        for (int i = 0; i < entry.length; i++) {
+            if (entry[i] == '\n') {
+                return i;
+            }
+        }
+        throw new IllegalArgumentException("The entry is not a stored event: it has no header");
+    }
+
+    private static final class TooLarge extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** Ends the writing at the limit, so that a huge payload costs no more than a large one. */
+    private static final class LimitedOutput extends ByteArrayOutputStream {
+
+        private final int limit;
+
+        LimitedOutput(int limit) {
+            this.limit = limit;
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) {
+            if (length > limit - count) {
+                throw new TooLarge();
+            }
+            super.write(bytes, offset, length);
+        }
+    }
+}
