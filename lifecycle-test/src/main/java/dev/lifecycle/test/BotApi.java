@@ -1,6 +1,5 @@
 package dev.lifecycle.test;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.Context;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +15,7 @@ final class BotApi {
     private static final Pattern NOT_FOR_WEBHOOK_ANSWERS =
             Pattern.compile("(?i)get.*|(set|delete)webhook|close|logout");
 
-    private final ObjectNode bot;
+    private final Members members;
     private final Messages messages;
     private final StoredFiles files;
     private final Transcript transcript;
@@ -25,13 +24,13 @@ final class BotApi {
 
     BotApi(
             Context loop,
-            ObjectNode bot,
+            Members members,
             UpdateQueue updates,
             Polling polling,
             Messages messages,
             StoredFiles files,
             Transcript transcript) {
-        this.bot = bot;
+        this.members = members;
         this.messages = messages;
         this.files = files;
         this.transcript = transcript;
@@ -50,25 +49,20 @@ final class BotApi {
     private Answer answerNow(ApiCall call) {
         String method = call.method().toLowerCase(Locale.ROOT);
         return switch (method) {
-            case "getme" -> Answer.ok(bot.toString());
+            case "getme" -> members.getMe();
             case "setwebhook" -> delivery.setWebhook(call);
             case "deletewebhook" -> delivery.deleteWebhook(call);
             case "getwebhookinfo" -> delivery.getWebhookInfo();
             case "getfile" -> files.getFile(call);
             case "download" -> files.download(call);
-            case "getchatmember" ->
-                Answer.ok(FakeJson.object()
-                        .put("status", "member")
-                        .set(
-                                "user",
-                                Messages.user(call.parameters().path("user_id").asLong()))
-                        .toString());
+            case "getchatmember" -> members.getChatMember(call);
             default -> answerByFamily(method, call);
         };
     }
 
     private Answer answerByFamily(String method, ApiCall call) {
-        Answer refusal = limits.refusalOf(call);
+        Answer blocked = members.refusalOf(call);
+        Answer refusal = blocked == null ? limits.refusalOf(call) : blocked;
         if (refusal != null) {
             return refusal;
         }

@@ -1,12 +1,15 @@
 package dev.lifecycle.test;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -23,6 +26,8 @@ final class ChatLog {
         NOTICE,
         /** The answer to a pre-checkout query. */
         CHECKOUT,
+        /** The answer to an inline query. */
+        RESULTS,
         DELETION
     }
 
@@ -32,6 +37,9 @@ final class ChatLog {
         final Kind kind;
         final BotMessage message;
         boolean read;
+
+        /** The users whom it has made reply. */
+        final Set<Long> answeredBy = new HashSet<>(0);
 
         Line(Kind kind, BotMessage message) {
             this.kind = kind;
@@ -50,12 +58,17 @@ final class ChatLog {
 
     private final Map<String, Long> chatsOfQueries = new HashMap<>();
     private final Map<Long, BotMessage> lastRead = new HashMap<>();
+
+    /** The sender of each user's message, by its id. */
+    private final Map<Integer, Long> senders = new HashMap<>();
+
     private long lastQuery;
 
     synchronized void clear() {
         lines.clear();
         chatsOfQueries.clear();
         lastRead.clear();
+        senders.clear();
     }
 
     synchronized void note(long chat, String line) {
@@ -88,6 +101,10 @@ final class ChatLog {
         } else if (paidIn != null) {
             add(paidIn, Kind.CHECKOUT, shown);
         }
+        Long searchedIn = chatsOfQueries.remove(call.param("inline_query_id"));
+        if (searchedIn != null) {
+            add(searchedIn, Kind.RESULTS, shown);
+        }
         Long askedIn = pressedIn == null ? paidIn : pressedIn;
         if (askedIn != null && !shown.text().isEmpty()) {
             add(askedIn, Kind.NOTICE, shown);
@@ -117,6 +134,25 @@ final class ChatLog {
                 .map(line -> line.message)
                 .reduce((older, newer) -> newer)
                 .orElse(null);
+    }
+
+    /** Notes a user's message, and gives the bot's latest that forces this user to reply, unless they have done so. */
+    synchronized @Nullable BotMessage takeForcedReply(long chat, JsonNode message) {
+        long user = message.path("from").path("id").asLong();
+        senders.put(message.path("message_id").asInt(), user);
+        Line forcing = linesOfBot(chat)
+                .filter(line -> forces(line.message.call().parameters(), user))
+                .reduce((older, newer) -> newer)
+                .orElse(null);
+        return forcing != null && forcing.answeredBy.add(user) ? forcing.message : null;
+    }
+
+    private boolean forces(JsonNode sent, long user) {
+        JsonNode markup = sent.path("reply_markup");
+        Long addressee =
+                senders.get(sent.path("reply_parameters").path("message_id").asInt());
+        return markup.path("force_reply").asBoolean()
+                && (!markup.path("selective").asBoolean() || (addressee != null && addressee == user));
     }
 
     synchronized @Nullable BotMessage lastRead(long chat) {

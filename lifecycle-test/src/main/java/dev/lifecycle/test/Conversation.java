@@ -20,13 +20,19 @@ public final class Conversation {
     private final ChatLog log;
     private final ObjectNode user;
     private final long chatId;
+    private final UserActions actions;
 
     Conversation(TestKit kit, FakeTelegram telegram, ObjectNode user, long chatId) {
+        this(kit, new UserActions(telegram, user, chatId, false));
+    }
+
+    private Conversation(TestKit kit, UserActions actions) {
         this.kit = kit;
-        this.telegram = telegram;
+        this.actions = actions;
+        this.telegram = actions.telegram();
         this.log = telegram.chats();
-        this.user = user;
-        this.chatId = chatId;
+        this.user = actions.user();
+        this.chatId = actions.chatId();
     }
 
     /** The user's id. */
@@ -59,9 +65,90 @@ public final class Conversation {
         return new Conversation(kit, kit.telegram(name), user, chatId);
     }
 
-    /** Sends a text or a command. */
+    /** Makes the user an admin of this group, for the rest of the test. */
+    public Conversation asAdmin() {
+        telegram.makeAdmin(chatId, userId());
+        return this;
+    }
+
+    /** The same user and chat, as an admin who writes in the group's name. Presses still name the user, as on Telegram. */
+    public Conversation asAnonymousAdmin() {
+        return new Conversation(kit, new UserActions(telegram, user, chatId, true)).asAdmin();
+    }
+
+    /** Sends a text or a command. After a message that forces this user to reply, it is a reply, as in Telegram's clients. */
     public Conversation send(String text) {
-        return act(text, "message", Messages.withText(blank(), text));
+        return say(text, Messages.withText(actions.blank(), text));
+    }
+
+    /** Sends a text as a reply to the bot's message that was read last. */
+    public Conversation reply(String text) {
+        return replyTo(lastRead("replying to it"), text);
+    }
+
+    /** Sends a text as a reply to that message, which {@link #nextReply()} has given. */
+    public Conversation replyTo(BotMessage message, String text) {
+        actions.send("(replies) " + text, Messages.withText(actions.blank(), text), message);
+        return this;
+    }
+
+    /** Shares the user's own phone number. */
+    public Conversation sendContact(String phoneNumber) {
+        ObjectNode contact = user.deepCopy()
+                .retain("first_name")
+                .put("phone_number", phoneNumber)
+                .put("user_id", userId());
+        return say("(contact) " + phoneNumber, actions.blank().set("contact", contact));
+    }
+
+    /** Shares a point on the map. */
+    public Conversation sendLocation(double latitude, double longitude) {
+        ObjectNode point = FakeJson.object().put("latitude", latitude).put("longitude", longitude);
+        return say("(location) " + latitude + ", " + longitude, actions.blank().set("location", point));
+    }
+
+    /** Sends a file that the bot can download. */
+    public Conversation sendDocument(String fileName, byte[] content) {
+        return say(
+                "(document) " + fileName,
+                actions.blank().set("document", actions.file(content).put("file_name", fileName)));
+    }
+
+    /** Sends a voice message that the bot can download. */
+    public Conversation sendVoice(byte[] content) {
+        return say("(voice)", actions.blank().set("voice", actions.file(content).put("duration", 1)));
+    }
+
+    /** Joins this group. */
+    public Conversation join() {
+        actions.add("(joins)", List.of(user));
+        return this;
+    }
+
+    /** Adds those users to this group. */
+    public Conversation add(Conversation... others) {
+        actions.add("(adds members)", Stream.of(others).map(other -> other.user).toList());
+        return this;
+    }
+
+    /** Blocks the bot, which is told so. From now on its messages to this user are refused. */
+    public Conversation block() {
+        actions.setBlocking(true);
+        return this;
+    }
+
+    /** Unblocks the bot. */
+    public Conversation unblock() {
+        actions.setBlocking(false);
+        return this;
+    }
+
+    /** Types the bot's name and this text; see {@link #expectResults}. */
+    public Conversation inlineQuery(String text) {
+        return act(
+                "(inline) " + text,
+                "inline_query",
+                actions.query().put("query", text).put("offset", ""));
     }
 
     /** Sends a message with these fields of the Bot API's {@code Message}, as in <code>{"location": {…}}</code>. */
@@ -69,12 +156,12 @@ public final class Conversation {
         if (!(FakeJson.parse(fields) instanceof ObjectNode content)) {
             throw new IllegalArgumentException("Not a JSON object: " + fields);
         }
-        return act(fields, "message", blank().setAll(content));
+        return say(fields, actions.blank().setAll(content));
     }
 
     /** Sends a photo that the bot can download. The caption may be empty. */
     public Conversation sendPhoto(String caption, byte[] content) {
-        return act("(photo) " + caption, "message", photo(caption, content));
+        return say("(photo) " + caption, actions.photo(caption, content));
     }
 
     /** Sends 2 to 10 photos as an album, with the caption, which may be empty, on the first. */
@@ -86,7 +173,7 @@ public final class Conversation {
         telegram.inOneBatch(() -> {
             for (int index = 0; index < photos.length; index++) {
                 String own = index == 0 ? caption : "";
-                act("(album) " + own, "message", photo(own, photos[index]).put("media_group_id", album));
+                say("(album) " + own, actions.photo(own, photos[index]).put("media_group_id", album));
             }
         });
         return this;
@@ -102,8 +189,9 @@ public final class Conversation {
         if (data == null) {
             throw failure("The button [" + label + "] has no callback data, so its press does not reach the bot.");
         }
-        ObjectNode query = query().put("chat_instance", Long.toString(chatId)).put("data", data.asText());
-        query.set("message", telegram.messages().fromBot(message.id(), message.call()));
+        ObjectNode query =
+                actions.query().put("chat_instance", Long.toString(chatId)).put("data", data.asText());
+        query.set("message", actions.shown(message));
         return act("(presses) " + label, "callback_query", query);
     }
 
@@ -112,7 +200,10 @@ public final class Conversation {
         BotMessage draft = waitFor("a draft", () -> Optional.ofNullable(log.latest(chatId, Kind.DRAFT)));
         ObjectNode stop = FakeJson.object()
                 .put("draft_id", draft.call().parameters().path("draft_id").asInt());
-        return act("(stops the draft)", "stopped_message_generation", stop.set("chat", blank().get("chat")));
+        return act(
+                "(stops the draft)",
+                "stopped_message_generation",
+                stop.set("chat", actions.blank().get("chat")));
     }
 
     /**
@@ -134,7 +225,7 @@ public final class Conversation {
                         invoice.path("prices").findValues("amount").stream()
                                 .mapToLong(JsonNode::asLong)
                                 .sum());
-        act("(checks out)", "pre_checkout_query", query().setAll(payment));
+        act("(checks out)", "pre_checkout_query", actions.query().setAll(payment));
         if (!read("an answer to the pre-checkout query", Kind.CHECKOUT, any -> true)
                 .call()
                 .parameters()
@@ -144,7 +235,7 @@ public final class Conversation {
         }
         String charge = "charge-" + TestKit.newId();
         payment.put("telegram_payment_charge_id", charge).put("provider_payment_charge_id", charge);
-        return act("(pays)", "message", blank().set("successful_payment", payment));
+        return act("(pays)", "message", actions.blank().set("successful_payment", payment));
     }
 
     /** Waits for the bot's next message in the chat, for checks of your own. */
@@ -167,10 +258,7 @@ public final class Conversation {
 
     /** Expects the reply or edit that was read last to have exactly these buttons, row after row. */
     public Conversation expectButtons(String... labels) {
-        BotMessage last = log.lastRead(chatId);
-        if (last == null) {
-            throw new IllegalStateException("Expect a reply or an edit before its buttons");
-        }
+        BotMessage last = lastRead("its buttons");
         if (!last.buttons().equals(List.of(labels))) {
             throw failure("Expected the buttons " + List.of(labels) + ", but got " + last.buttons() + ".");
         }
@@ -195,6 +283,21 @@ public final class Conversation {
     /** Expects the next notice, which answers a press or refuses a payment, to be this text. */
     public Conversation expectNotice(String text) {
         return expectNext(Kind.NOTICE, "the notice \"" + text + "\"", text::equals);
+    }
+
+    /** Expects the next answer to an inline query to have results with exactly these titles. */
+    public Conversation expectResults(String... titles) {
+        List<String> given = read("an answer to the inline query", Kind.RESULTS, any -> true)
+                .call()
+                .parameters()
+                .path("results")
+                .valueStream()
+                .map(result -> result.path("title").asText())
+                .toList();
+        if (!given.equals(List.of(titles))) {
+            throw failure("Expected the results " + List.of(titles) + ", but got " + given + ".");
+        }
+        return this;
     }
 
     /** Waits as {@link TestKit#awaitIdle()} does, and expects that no message in the chat is unread. */
@@ -233,29 +336,21 @@ public final class Conversation {
         return new Patience.Failure(problem + log.print(chatId));
     }
 
-    private Conversation act(String description, String kind, JsonNode update) {
-        String who = user.path("first_name").asText();
-        log.note(chatId, who + ": " + description);
-        if (telegram.push(kind, update.toString()) < 0) {
-            log.note(chatId, "(not delivered: the bot has not asked for " + kind + " updates)");
+    private BotMessage lastRead(String purpose) {
+        BotMessage last = log.lastRead(chatId);
+        if (last == null) {
+            throw new IllegalStateException("Expect a reply or an edit before " + purpose);
         }
+        return last;
+    }
+
+    private Conversation say(String description, ObjectNode message) {
+        actions.send(description, message, null);
         return this;
     }
 
-    private ObjectNode blank() {
-        return telegram.messages().blank(chatId, user);
-    }
-
-    private ObjectNode query() {
-        return FakeJson.object().put("id", log.newQuery(chatId)).set("from", user);
-    }
-
-    private ObjectNode photo(String caption, byte[] content) {
-        ObjectNode message = blank();
-        message.putArray("photo")
-                .add(StoredFiles.reference(telegram.addFile(content))
-                        .put("width", 1)
-                        .put("height", 1));
-        return caption.isEmpty() ? message : message.put("caption", caption);
+    private Conversation act(String description, String kind, JsonNode update) {
+        actions.act(description, kind, update);
+        return this;
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It keeps Telegram's rules for offsets, long polls and their throttles, {@code allowed_updates}, conflicts,
  * webhooks (loopback URLs only), message limits and files. Sends and edits answer a message, {@code getChatMember} a
- * plain member, and methods that only act answer {@code true}. Other queries get a 404: {@link #intercept} them.
+ * member or an admin, and methods that only act answer {@code true}. Other queries get a 404: {@link #intercept} them.
  *
  * <p>A press or an ephemeral message can be answered for 15 seconds. A chat takes 20 drafts and chat actions in 5
  * seconds, and 40 in 30.
@@ -43,6 +43,7 @@ public final class FakeTelegram implements AutoCloseable {
     private final String token;
     private final String username;
     private final Messages messages;
+    private final Members members;
     private final TimeLimits limits;
     private final FrontEnd frontEnd;
     private final URI apiUrl;
@@ -55,8 +56,9 @@ public final class FakeTelegram implements AutoCloseable {
                 .put("first_name", "Test Bot")
                 .put("username", username);
         this.messages = new Messages(bot, transcript, files);
+        this.members = new Members(bot);
         Context loop = vertx.getOrCreateContext();
-        var api = new BotApi(loop, bot, updates, polling, messages, files, transcript);
+        var api = new BotApi(loop, members, updates, polling, messages, files, transcript);
         this.limits = api.limits();
         this.frontEnd = new FrontEnd(loop, token, transcript, api);
         this.apiUrl = URI.create("http://127.0.0.1:" + listen(loop, frontEnd));
@@ -111,6 +113,27 @@ public final class FakeTelegram implements AutoCloseable {
     /** Stores a file for the bot to download, and returns its {@code file_id}. */
     public String addFile(byte[] content) {
         return files.add(content.clone());
+    }
+
+    /** The bot's id as a user. */
+    public long botId() {
+        return members.bot().path("id").asLong();
+    }
+
+    /** Makes a user, or {@linkplain #botId() the bot}, an admin of a group. */
+    public void makeAdmin(long chatId, long userId) {
+        if (chatId > 0) {
+            throw new IllegalArgumentException("Only a group has admins, and chat " + chatId + " is private");
+        }
+        members.makeAdmin(chatId, userId);
+    }
+
+    /**
+     * Turns privacy mode on or off; it is off at first. In it, a bot that is no admin gets of a {@link Conversation}'s messages in a
+     * group only commands and replies to itself. Set it before the bot is created, which asks once.
+     */
+    public void setPrivacyMode(boolean on) {
+        members.privacyMode = on;
     }
 
     /** How many updates the bot has not confirmed. */
@@ -183,6 +206,10 @@ public final class FakeTelegram implements AutoCloseable {
         return messages;
     }
 
+    Members members() {
+        return members;
+    }
+
     ChatLog chats() {
         return transcript.chats;
     }
@@ -199,6 +226,7 @@ public final class FakeTelegram implements AutoCloseable {
         frontEnd.intercept(null);
         transcript.clear();
         limits.clear();
+        members.clear();
     }
 
     /** The first use of Vert.x switches Netty's leak detection off for the whole JVM, so the test's level is put back. */

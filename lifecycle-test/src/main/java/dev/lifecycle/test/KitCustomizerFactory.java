@@ -16,14 +16,17 @@ final class KitCustomizerFactory implements ContextCustomizerFactory {
     public @Nullable ContextCustomizer createContextCustomizer(
             Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
         LifecycleTest annotation = TestContextAnnotationUtils.findMergedAnnotation(testClass, LifecycleTest.class);
-        return annotation == null ? null : new Customizer(annotation.telegram());
+        return annotation == null
+                ? null
+                : new Customizer(new SpringWiring.Settings(
+                        annotation.telegram(), annotation.pacing(), annotation.privacyMode()));
     }
 
-    private record Customizer(boolean telegram) implements ContextCustomizer {
+    private record Customizer(SpringWiring.Settings settings) implements ContextCustomizer {
 
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration merged) {
-            new SpringWiring(context, telegram).install();
+            new SpringWiring(context, settings).install();
         }
     }
 }

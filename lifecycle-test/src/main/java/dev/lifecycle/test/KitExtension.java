@@ -29,7 +29,15 @@ final class KitExtension
 
     @Override
     public void beforeEach(ExtensionContext test) {
-        test.getStore(NAMESPACE).put(TestKit.class, usesSpring(test) ? SpringWiring.kitFor(test) : TestKit.start());
+        test.getStore(NAMESPACE).put(TestKit.class, usesSpring(test) ? SpringWiring.kitFor(test) : plainKit(test));
+    }
+
+    private static TestKit plainKit(ExtensionContext test) {
+        TestKit kit = TestKit.start();
+        AnnotationSupport.findAnnotation(
+                        test.getRequiredTestClass(), LifecycleTest.class, test.getEnclosingTestClasses())
+                .ifPresent(annotation -> kit.telegram().setPrivacyMode(annotation.privacyMode()));
+        return kit;
     }
 
     /** By name, as Spring may be missing. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * {@link RecordedHooks}, {@link TestKit} and {@link FakeTelegram}.
  *
  * <p>On a Spring test it points every Telegram account of the configuration at a fake of its own, with a fake token,
- * polling, no proxy and no pacing, and gives the bot a temporary storage. Each test begins with no recorded calls, hooks
+ * polling, no proxy and by default no pacing, and gives the bot a temporary storage. Each test begins with no recorded calls, hooks
  * or scenes, so tests that share a context must not run at the same time.
  *
  * <p>Without Spring each test gets a {@linkplain TestKit#start() new kit}.
@@ -27,4 +27,10 @@ public @interface LifecycleTest {
 
     /** Whether a Spring application gets a Telegram account. If not, all its tokens are blanked. */
     boolean telegram() default true;
+
+    /** Whether a Spring application keeps to Telegram's limits on messages, as it does in production. */
+    boolean pacing() default false;
+
+    /** Whether the fakes are in {@linkplain FakeTelegram#setPrivacyMode privacy mode}, as a new bot on Telegram is. */
+    boolean privacyMode() default false;
 }

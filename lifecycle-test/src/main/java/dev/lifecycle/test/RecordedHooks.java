@@ -22,16 +22,27 @@ public final class RecordedHooks implements AutoCloseable {
     private record Event(String name, @Nullable Object payload) {}
 
     private final List<Event> events = new ArrayList<>();
-    private final LifecycleBus bus;
+    private volatile LifecycleBus bus;
     private final Patience patience;
     private final Supplier<String> conversations;
-    private final Registration registration;
+    private volatile Registration registration;
 
     RecordedHooks(LifecycleBus bus, Patience patience, Supplier<String> conversations) {
         this.bus = bus;
         this.patience = patience;
         this.conversations = conversations;
-        this.registration = bus.owner("lifecycle-test").register("*", Integer.MIN_VALUE, (payload, name) -> {
+        this.registration = record(bus);
+    }
+
+    /** Goes on with the bus of a restarted application. */
+    void moveTo(LifecycleBus next) {
+        registration.close();
+        bus = next;
+        registration = record(next);
+    }
+
+    private Registration record(LifecycleBus recorded) {
+        return recorded.owner("lifecycle-test").register("*", Integer.MIN_VALUE, (payload, name) -> {
             synchronized (events) {
                 events.add(new Event(name, payload));
             }

@@ -12,9 +12,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
@@ -23,7 +23,11 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.TestContext;
+import org.springframework.test.context.bean.override.BeanOverrideTestExecutionListener;
 import org.springframework.test.context.junit.jupiter.SpringExtension;
+import org.springframework.test.context.support.DependencyInjectionTestExecutionListener;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StringUtils;
@@ -34,16 +38,26 @@ final class SpringWiring {
     private static final String NAME = "lifecycleTest";
     private static final String TELEGRAM = "lifecycle.telegram";
 
-    private final Map<String, FakeTelegram> accounts = new ConcurrentHashMap<>();
-    private final ConfigurableApplicationContext context;
-    private final boolean telegram;
-    private final Path directory;
+    /** The wiring whose context this thread is replacing. */
+    private static final ThreadLocal<SpringWiring> RESTARTING = new ThreadLocal<>();
 
-    SpringWiring(ConfigurableApplicationContext context, boolean telegram) {
+    /** What {@link LifecycleTest} says. */
+    record Settings(boolean telegram, boolean pacing, boolean privacyMode) {}
+
+    private final Map<String, FakeTelegram> accounts;
+    private final ConfigurableApplicationContext context;
+    private final Settings settings;
+    private final Path directory;
+    private volatile @Nullable TestContext runningTest;
+    private volatile boolean handingOver;
+
+    SpringWiring(ConfigurableApplicationContext context, Settings settings) {
+        SpringWiring before = RESTARTING.get();
         this.context = context;
-        this.telegram = telegram;
+        this.settings = settings;
+        this.accounts = before == null ? new ConcurrentHashMap<>() : before.accounts;
         try {
-            this.directory = Files.createTempDirectory("lifecycle-test");
+            this.directory = before == null ? Files.createTempDirectory("lifecycle-test") : before.directory;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -54,11 +68,47 @@ final class SpringWiring {
         ApplicationContext context = SpringExtension.getApplicationContext(test);
         SpringWiring wiring = context.getBean(NAME, SpringWiring.class);
         wiring.accounts.values().forEach(FakeTelegram::reset);
-        List<Bot> bots = context.getBeanProvider(Bot.class).stream().toList();
-        if (!bots.isEmpty()) {
+        if (!wiring.application().bots().isEmpty()) {
             clearSessions(context);
         }
-        return new TestKit(wiring.accounts, bots, context.getBean(LifecycleBus.class), false);
+        var current = new AtomicReference<>(wiring);
+        return new TestKit(wiring.accounts, wiring.application(), () -> {
+            SpringWiring next = requireNonNull(current.get()).restart();
+            current.set(next);
+            return next.application();
+        });
+    }
+
+    void runs(TestContext test) {
+        runningTest = test;
+    }
+
+    private TestKit.Application application() {
+        return new TestKit.Application(
+                context.getBeanProvider(Bot.class).stream().toList(), context.getBean(LifecycleBus.class));
+    }
+
+    /** Replaces the context in Spring's cache, and gives the new one's wiring, which has these fakes and this storage. */
+    private SpringWiring restart() {
+        TestContext test = runningTest;
+        if (test == null) {
+            throw new IllegalStateException(
+                    "A restart needs Spring's default listeners: give @TestExecutionListeners the mode MERGE_WITH_DEFAULTS");
+        }
+        handingOver = true;
+        RESTARTING.set(this);
+        try {
+            test.markApplicationContextDirty(DirtiesContext.HierarchyMode.CURRENT_LEVEL);
+            SpringWiring next = test.getApplicationContext().getBean(NAME, SpringWiring.class);
+            next.runs(test);
+            new DependencyInjectionTestExecutionListener().prepareTestInstance(test);
+            new BeanOverrideTestExecutionListener().prepareTestInstance(test);
+            return next;
+        } catch (Exception failure) {
+            throw new IllegalStateException("The application could not be started again", failure);
+        } finally {
+            RESTARTING.remove();
+        }
     }
 
     void install() {
@@ -66,8 +116,10 @@ final class SpringWiring {
         beans.registerSingleton(NAME, this);
         // Registered first, so it is destroyed after the bot.
         ((DefaultSingletonBeanRegistry) beans).registerDisposableBean(NAME, () -> {
-            accounts.values().forEach(FakeTelegram::close);
-            FileSystemUtils.deleteRecursively(directory);
+            if (!handingOver) {
+                accounts.values().forEach(FakeTelegram::close);
+                FileSystemUtils.deleteRecursively(directory);
+            }
         });
         overrideProperties();
         // Again before any bean exists, for what @PropertySource and @DynamicPropertySource add meanwhile.
@@ -97,7 +149,7 @@ final class SpringWiring {
     }
 
     private void redirect(String account, String prefix, Map<String, Object> properties) {
-        if (!telegram) {
+        if (!settings.telegram()) {
             properties.put(prefix + ".token", "");
             return;
         }
@@ -108,11 +160,12 @@ final class SpringWiring {
                     count == 0 ? FakeTelegram.start() : FakeTelegram.start(123456L + count, "test" + count + "_bot"));
         }
         FakeTelegram fake = requireNonNull(accounts.get(account));
+        fake.setPrivacyMode(settings.privacyMode());
         properties.put(prefix + ".token", fake.token());
         properties.put(prefix + ".api-url", fake.apiUrl().toString());
         properties.put(prefix + ".proxy", "");
         properties.put(prefix + ".webhook.url", "");
-        properties.put(prefix + ".rate-limit.enabled", false);
+        properties.put(prefix + ".rate-limit.enabled", settings.pacing());
     }
 
     private static void clearSessions(ApplicationContext context) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +31,31 @@ public final class TestKit implements AutoCloseable {
 
     private final Map<String, FakeTelegram> accounts;
     private final List<Bot> bots;
-    private final LifecycleBus bus;
-    private final boolean ownsParts;
+    private final List<Supplier<Bot>> builders = new CopyOnWriteArrayList<>();
+
+    /** Null without Spring, where the kit owns the bots, the bus and the fake. */
+    private final @Nullable Supplier<Application> restartInSpring;
+
+    private volatile LifecycleBus bus;
     private @Nullable RecordedHooks hooks;
 
-    TestKit(Map<String, FakeTelegram> accounts, List<Bot> bots, LifecycleBus bus, boolean ownsParts) {
+    /** What runs between a start and a restart. */
+    record Application(List<Bot> bots, LifecycleBus bus) {}
+
+    TestKit(
+            Map<String, FakeTelegram> accounts,
+            Application application,
+            @Nullable Supplier<Application> restartInSpring) {
         this.accounts = Map.copyOf(accounts);
-        this.bots = new CopyOnWriteArrayList<>(bots);
-        this.bus = bus;
-        this.ownsParts = ownsParts;
+        this.bots = new CopyOnWriteArrayList<>(application.bots());
+        this.bus = application.bus();
+        this.restartInSpring = restartInSpring;
     }
 
     /** Starts a fake Telegram and a bus, for a bot that you build and then {@link #run}. */
     public static TestKit start() {
-        return new TestKit(Map.of(FIRST_ACCOUNT, FakeTelegram.start()), List.of(), new LifecycleBus(), true);
+        return new TestKit(
+                Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), new LifecycleBus()), null);
     }
 
     static long newId() {
@@ -52,12 +64,52 @@ public final class TestKit implements AutoCloseable {
 
     /** Starts a bot that was built without Spring on {@link #telegram()} and {@link #bus()}, and closes it with this kit. */
     public Bot run(Bot bot) {
-        if (!ownsParts) {
-            throw new IllegalStateException("In a Spring test the application runs the bot");
-        }
+        requireNoSpring();
         bots.add(bot);
         bot.start();
         return bot;
+    }
+
+    /** As {@link #run(Bot)}, for a bot that {@link #restart()} can build again. Give each the same storage, such as one directory. */
+    public Bot run(Supplier<Bot> builder) {
+        requireNoSpring();
+        builders.add(builder);
+        return run(builder.get());
+    }
+
+    /**
+     * Stops the application as a deploy does, and starts it anew on the same storage and fakes. Conversations and recorded hooks go
+     * on. In Spring the context is replaced and the test's fields are injected again, so call it on the test's thread.
+     */
+    public void restart() {
+        if (restartInSpring == null) {
+            if (bots.isEmpty() || builders.size() != bots.size()) {
+                throw new IllegalStateException("The kit cannot build the bot again: start it with run(() -> bot)");
+            }
+            bots.forEach(Bot::close);
+            bots.clear();
+            bus.close();
+            useBus(LifecycleBus.builder().clock(bus.clock()).build());
+            builders.forEach(builder -> run(builder.get()));
+        } else {
+            Application next = restartInSpring.get();
+            bots.clear();
+            bots.addAll(next.bots());
+            useBus(next.bus());
+        }
+    }
+
+    private synchronized void useBus(LifecycleBus next) {
+        bus = next;
+        if (hooks != null) {
+            hooks.moveTo(next);
+        }
+    }
+
+    private void requireNoSpring() {
+        if (restartInSpring != null) {
+            throw new IllegalStateException("In a Spring test the application runs the bot");
+        }
     }
 
     /** The private chat of a user whom the bot has never seen. */
@@ -90,7 +142,7 @@ public final class TestKit implements AutoCloseable {
         return telegram;
     }
 
-    /** The bus that {@link #hooks()} records. */
+    /** The bus that {@link #hooks()} records. A restart replaces it. */
     public LifecycleBus bus() {
         return bus;
     }
@@ -110,7 +162,7 @@ public final class TestKit implements AutoCloseable {
 
     /** Waits until the bot has finished every update and sent its replies, and the bus has no event left. */
     public void awaitIdle() {
-        if (bots.isEmpty() && ownsParts) {
+        if (bots.isEmpty() && restartInSpring == null) {
             throw new IllegalStateException("The kit cannot tell when the bot is idle: start it with run(bot)");
         }
         patience.until(
@@ -138,7 +190,7 @@ public final class TestKit implements AutoCloseable {
         if (hooks != null) {
             hooks.close();
         }
-        if (ownsParts) {
+        if (restartInSpring == null) {
             bots.forEach(Bot::close);
             bus.close();
             accounts.values().forEach(FakeTelegram::close);
