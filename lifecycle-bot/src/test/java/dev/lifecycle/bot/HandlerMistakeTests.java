@@ -54,13 +54,18 @@ class HandlerMistakeTests extends BotFixture {
     }
 
     @Test
-    void aResultThatCannotBeSentFailsItsUpdate() {
+    void aResultThatIsNotSentIsNamedOnce() {
         plugin.onCommand("now", context -> 42)
                 .onCommand("later", context -> CompletableFuture.supplyAsync(() -> List.of("a")));
         Bot bot = start();
 
-        assertFails(bot, "/now", "command now", "java.lang.Integer");
-        assertFails(bot, "/later", "command later", "cannot be sent");
+        List.of("/now", "/now", "/later").forEach(text -> platform.say("1", text));
+
+        awaitOutcome(bot, Outcome.HANDLED, 3);
+        assertThat(logs.containing("which is not sent"))
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("WARN", "command now", "java.lang.Integer"),
+                        second -> assertThat(second).contains("command later"));
     }
 
     @Test

@@ -167,7 +167,7 @@ public interface Adapter {
 
     /**
      * Whether the value is what a call of the platform's own client gives. A handler may end with one, as it has done its work
-     * then. Any other result that is no reply fails the update, since it would vanish.
+     * then. The log warns of any other result that is no reply.
      */
     default boolean isCallResult(Object value) {
         return false;

@@ -13,7 +13,7 @@ public interface UpdateHandler {
      *
      * @return the reply: text, a {@link Reply} or a {@link Move}; a {@link CompletionStage} of one, which holds the chat
      *     but no worker until it completes; or a {@code Flow.Publisher} of text, which streams as a {@link Draft}. Null,
-     *     blank text, a boolean and what {@link UpdateContext#reply} gives send nothing. Any other value fails the update.
+     *     blank text and anything else send nothing. The log warns once of a value that may have been meant as a reply.
      * @throws Exception to have the update reported and kept among the failed ones; but see {@link UserError}
      */
     @Nullable

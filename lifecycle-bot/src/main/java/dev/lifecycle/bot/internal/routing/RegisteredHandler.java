@@ -9,6 +9,7 @@ import dev.lifecycle.bot.handler.UpdateHandler;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.message.Content;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  * A handler in a bot.
  *
  * @param label what the log calls it
+ * @param warnedOfResult whether the log has said that it returns something that is not sent
  */
 public record RegisteredHandler(
-        PluginSlot slot, Trigger.Definition trigger, UpdateHandler handler, String label, Role role) {
+        PluginSlot slot,
+        Trigger.Definition trigger,
+        UpdateHandler handler,
+        String label,
+        Role role,
+        AtomicBoolean warnedOfResult) {
 
     /** What a handler is to a scene. */
     public enum Role {
@@ -44,7 +51,12 @@ public record RegisteredHandler(
 
     static RegisteredHandler of(Plugin.Binding binding, PluginSlot slot, Role role) {
         return new RegisteredHandler(
-                slot, binding.trigger(), binding.handler(), binding.trigger() + " of plugin " + slot.name(), role);
+                slot,
+                binding.trigger(),
+                binding.handler(),
+                binding.trigger() + " of plugin " + slot.name(),
+                role,
+                new AtomicBoolean());
     }
 
     public boolean isActive() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,8 @@ public final class SceneRegistry {
             @Nullable UpdateHandler action, Role role, String label, PluginSlot slot) {
         return action == null
                 ? null
-                : new RegisteredHandler(slot, Trigger.step(label).definition(), action, label, role);
+                : new RegisteredHandler(
+                        slot, Trigger.step(label).definition(), action, label, role, new AtomicBoolean());
     }
 
     public boolean isEmpty() {

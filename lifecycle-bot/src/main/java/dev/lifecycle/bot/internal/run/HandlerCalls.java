@@ -111,7 +111,7 @@ final class HandlerCalls {
 
     private CompletableFuture<Void> actOn(
             @Nullable Object result, RegisteredHandler handler, DefaultUpdateContext context) throws Exception {
-        HandlerResults.check(result, handler.label(), account.adapter());
+        HandlerResults.check(result, handler, account.adapter());
         Move move = result instanceof Move given ? given : handler.role().impliedMove();
         ActiveStep reached = move == null ? null : context.session.apply(move, handler.role() != Role.PLAIN);
         RegisteredHandler onEnter = reached == null ? null : reached.step().onEnter();

@@ -3,14 +3,19 @@ package dev.lifecycle.bot.internal.run;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Move;
+import dev.lifecycle.bot.internal.routing.RegisteredHandler;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Which values a handler may end with. Spring's start-up checks and the run itself both go by this. */
 public final class HandlerResults {
+
+    private static final Logger log = LoggerFactory.getLogger(HandlerResults.class);
 
     private static final List<Class<?>> REPLIES = List.of(CharSequence.class, Text.class, Reply.class);
 
@@ -36,15 +41,20 @@ public final class HandlerResults {
         return isAnyOf(CHUNKS, type);
     }
 
-    /** Throws for a value that would vanish. A lambda that ends with a call such as {@code Set.add} may give a boolean. */
-    static void check(@Nullable Object result, String handler, Adapter adapter) {
+    /**
+     * Warns, once for each handler, of a value that is not sent. It does not fail the update: the handler has done its work,
+     * and a lambda's last call may give a value by chance, as {@code Set.add} does.
+     */
+    static void check(@Nullable Object result, RegisteredHandler handler, Adapter adapter) {
         if (result != null
                 && !(result instanceof Boolean)
                 && !isResult(result.getClass())
-                && !adapter.isCallResult(result)) {
-            throw new IllegalStateException(
-                    "The result of %s is a %s, which cannot be sent. Return text, a Reply, a Move or null."
-                            .formatted(handler, result.getClass().getName()));
+                && !adapter.isCallResult(result)
+                && !handler.warnedOfResult().getAndSet(true)) {
+            log.warn(
+                    "The result of {} is a {}, which is not sent. Return text, a Reply, a Move or null.",
+                    handler.label(),
+                    result.getClass().getName());
         }
     }
 
