@@ -107,7 +107,7 @@ public interface Bot extends AutoCloseable {
 
     /**
      * Begins the stop and returns at once, so a handler may call it. Intake stops; accepted updates are finished and
-     * their replies sent; runners are awaited; plugins unload. Before the run it does nothing.
+     * their replies sent or stored; runners are awaited; plugins unload. Before the run it does nothing.
      *
      * @return completes when the bot has stopped. A handler or runner that waits for it holds up the drain.
      */
@@ -170,4 +170,13 @@ public interface Bot extends AutoCloseable {
 
     /** Queues a failed update again, behind the others of its chat, and tells whether there was one with that id. */
     CompletableFuture<Boolean> replay(String adapter, String updateId);
+
+    /** How many of an account's messages are still to be sent, in all processes. The storage counts up to 100,000. */
+    CompletableFuture<Long> waitingMessages(String adapter);
+
+    /** An account's newest failed messages. The key of each is its chat's id. */
+    CompletableFuture<List<FailedEntry>> failedMessages(String adapter, int limit);
+
+    /** Queues a failed message again, behind the others of its chat, and tells whether there was one with that id. */
+    CompletableFuture<Boolean> replayMessage(String adapter, String messageId);
 }

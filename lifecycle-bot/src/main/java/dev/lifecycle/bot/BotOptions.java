@@ -30,6 +30,7 @@ public final class BotOptions {
     private @Nullable Duration handlerTimeout;
     private int maxWorkers = BotDefaults.MAX_WORKERS;
     private int queueCapacity = BotDefaults.QUEUE_CAPACITY;
+    private int chatCapacity = BotDefaults.CHAT_CAPACITY;
     private long inboxCapacity = BotDefaults.INBOX_CAPACITY;
     private Duration drainTimeout = Duration.ofSeconds(BotDefaults.DRAIN_TIMEOUT_SECONDS);
     private Duration storageCooldown = Duration.ofSeconds(BotDefaults.STORAGE_COOLDOWN_SECONDS);
@@ -127,6 +128,18 @@ public final class BotOptions {
         return inboxCapacity;
     }
 
+    /** Sets how many messages may wait in one chat before the replies to its further updates fail; 1,000 by default. */
+    public BotOptions chatCapacity(int value) {
+        requirePositive(value, "lifecycle.bot.chat-capacity");
+        chatCapacity = value;
+        return this;
+    }
+
+    /** How many messages may wait in one chat. */
+    public int chatCapacity() {
+        return chatCapacity;
+    }
+
     /** Sets how long a stop may take; 24 s by default. No update starts in its last fifth. */
     public BotOptions drainTimeout(Duration value) {
         requirePositive(value.toMillis(), "lifecycle.bot.drain-timeout");
@@ -163,7 +176,7 @@ public final class BotOptions {
         return storageCooldown;
     }
 
-    /** Makes a bot that needs no plugin, receives no updates and takes no lock. Its runners run, and it can send. */
+    /** Makes a bot that needs no plugin and receives no updates. Its runners run, and it can send. */
     public BotOptions sendOnly() {
         sendOnly = true;
         return this;

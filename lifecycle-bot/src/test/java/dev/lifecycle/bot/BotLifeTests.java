@@ -8,6 +8,7 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
@@ -186,14 +187,14 @@ class BotLifeTests extends BotFixture {
     }
 
     @Test
-    void aBotThatOnlySendsOpensNoStorage() {
+    void aBotThatOnlySendsRunsTheOutboxAndNoInbox() {
         Bot bot = create(options().sendOnly());
         bot.start();
 
         bot.messenger().send(5, "news").join();
 
         assertThat(platform.textsTo("5")).containsExactly("news");
-        assertThat(directory).isEmptyDirectory();
+        assertThat(inbox(bot).state()).isEqualTo(QueueState.CLOSED);
         bot.close();
         assertThat(bot.messenger().send(5, "late")).failsWithin(Duration.ofMinutes(1));
     }

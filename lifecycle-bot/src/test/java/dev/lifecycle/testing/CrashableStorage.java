@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** A real storage whose inbox can be cut off between two calls, as the death of its process would. */
+/** A real storage whose queues can be cut off between two calls, as the death of its process would. */
 public final class CrashableStorage implements Storage {
 
     private final Storage real;
@@ -32,19 +32,23 @@ public final class CrashableStorage implements Storage {
     public synchronized QueueStore inbox(String account) {
         QueueStore inbox = real.inbox(account);
         inboxes.add(inbox);
-        return (QueueStore) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {QueueStore.class}, (proxy, method, arguments) -> {
+        return untilCrash(QueueStore.class, inbox);
+    }
+
+    private <T> T untilCrash(Class<T> type, T target) {
+        return type.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     synchronized (this) {
                         if (crashed && !Set.of("size", "close").contains(method.getName())) {
                             throw new StorageException("crashed", null);
                         }
                         try {
-                            return method.invoke(inbox, arguments);
+                            return method.invoke(target, arguments);
                         } catch (InvocationTargetException thrown) {
                             throw thrown.getCause();
                         }
                     }
-                });
+                }));
     }
 
     @Override
@@ -64,7 +68,7 @@ public final class CrashableStorage implements Storage {
 
     @Override
     public QueueStorage queues() {
-        return real.queues();
+        return untilCrash(QueueStorage.class, real.queues());
     }
 
     @Override

@@ -15,7 +15,8 @@ public interface CronParser {
     interface Times {
 
         /** The first one that is later than the given time, or null if there is none. */
-        @Nullable LocalDateTime next(LocalDateTime after);
+        @Nullable
+        LocalDateTime next(LocalDateTime after);
     }
 
     /**

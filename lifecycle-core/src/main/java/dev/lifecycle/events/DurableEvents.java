@@ -1,15 +1,13 @@
 package dev.lifecycle.events;
 
-import dev.lifecycle.bus.internal.DurableDispatch;
-import dev.lifecycle.events.internal.EventRuntime;
-import dev.lifecycle.events.internal.EventSink;
-import java.util.List;
-
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.database.DatabaseOptions;
 import dev.lifecycle.database.internal.PostgresDatabase;
 import dev.lifecycle.database.internal.SqliteDatabase;
+import dev.lifecycle.events.internal.EventRuntime;
+import dev.lifecycle.events.internal.EventSink;
 import dev.lifecycle.events.internal.LocalTransactions;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.queue.internal.store.JdbcQueueStorage;
@@ -17,6 +15,7 @@ import dev.lifecycle.queue.spi.QueueStorage;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import javax.sql.DataSource;
 
 /**
@@ -38,7 +37,8 @@ public final class DurableEvents implements AutoCloseable {
     private final Runnable closeStorage;
 
     private DurableEvents(LifecycleBus bus, QueueStorage storage, EventOptions options, Runnable closeStorage) {
-        this.runtime = new EventRuntime(bus, storage, options, new EventRuntime.Host(Threads::named, transactions::current, open -> List.of()));
+        this.runtime = new EventRuntime(
+                bus, storage, options, new EventRuntime.Host(Threads::named, transactions::current, open -> List.of()));
         this.closeStorage = closeStorage;
         DurableDispatch.of(bus).install(new EventSink(() -> runtime, runtime::handlersChanged));
     }

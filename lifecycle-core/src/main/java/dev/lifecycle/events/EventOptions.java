@@ -49,7 +49,8 @@ public final class EventOptions {
     /** Sets how long a stop waits for running handlers before it interrupts them. The default is 24 s. */
     public EventOptions drainTimeout(Duration timeout) {
         if (timeout.isNegative()) {
-            throw new SetupException("lifecycle.events.drain-timeout is negative.", "Set it to a duration such as 10s.");
+            throw new SetupException(
+                    "lifecycle.events.drain-timeout is negative.", "Set it to a duration such as 10s.");
         }
         drainTimeout = timeout;
         return this;

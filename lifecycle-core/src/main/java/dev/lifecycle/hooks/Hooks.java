@@ -44,6 +44,7 @@ public final class Hooks {
     public static final Hook<CommandMatched> COMMAND_MATCHED = declare("command.matched", CommandMatched.class);
     public static final Hook<MessageSending> MESSAGE_SENDING = declare("message.sending", MessageSending.class);
     public static final Hook<MessageSent> MESSAGE_SENT = declare("message.sent", MessageSent.class);
+    public static final Hook<MessageFailed> MESSAGE_FAILED = declare("message.failed", MessageFailed.class);
     public static final Hook<CommandExecuted> COMMAND_EXECUTED = declare("command.executed", CommandExecuted.class);
     public static final Hook<AdapterEventDispatched> ADAPTER_EVENT_DISPATCHED =
             declare("adapter.event.dispatched", AdapterEventDispatched.class);

@@ -1,5 +1,8 @@
 package dev.lifecycle.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.Hook;
@@ -29,8 +32,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class DurableEventsTests extends EventsFixture {
 
@@ -41,12 +42,16 @@ class DurableEventsTests extends EventsFixture {
     void anOwnersEventsKeepTheOrderOfEachKeyAcrossHandlersAndRetries(String backend) {
         use(backend);
         Set<Object> failedOnce = ConcurrentHashMap.newKeySet();
-        Node node = node().handle("shop", Placed.class, EventsFixture.<Placed>byOrder("placed").retryDelay(Duration.ZERO, Duration.ZERO), placed -> {
-                    if (placed.order() % 10 == 0 && failedOnce.add(placed)) {
-                        throw new IllegalStateException("once");
-                    }
-                    hear(placed);
-                })
+        Node node = node().handle(
+                        "shop",
+                        Placed.class,
+                        EventsFixture.<Placed>byOrder("placed").retryDelay(Duration.ZERO, Duration.ZERO),
+                        placed -> {
+                            if (placed.order() % 10 == 0 && failedOnce.add(placed)) {
+                                throw new IllegalStateException("once");
+                            }
+                            hear(placed);
+                        })
                 .handle("shop", Paid.class, byOrder("paid"), this::hear)
                 .started();
 
@@ -59,15 +64,21 @@ class DurableEventsTests extends EventsFixture {
         for (int order = 0; order < 50; order++) {
             assertThat(heard).containsSubsequence(new Placed(order), new Paid(order));
         }
-        assertThat(deliveries).filteredOn(EventDelivery::mayBeRepeat).hasSize(5).allMatch(again -> again.attempt() == 2);
+        assertThat(deliveries)
+                .filteredOn(EventDelivery::mayBeRepeat)
+                .hasSize(5)
+                .allMatch(again -> again.attempt() == 2);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "postgres"})
     void anEventCommitsAndRollsBackWithItsTransaction(String backend) throws SQLException {
         use(backend);
-        Node node = node().handle("shop", OrderEvent.class, byOrder("all"), this::hear).started();
-        DataSource application = postgres != null ? postgres : Postgres.dataSource(Postgres.shared().newDatabase());
+        Node node = node().handle("shop", OrderEvent.class, byOrder("all"), this::hear)
+                .started();
+        DataSource application = postgres != null
+                ? postgres
+                : Postgres.dataSource(Postgres.shared().newDatabase());
 
         try (Connection connection = application.getConnection()) {
             assertThatThrownBy(() -> node.events.inTransaction(connection, () -> {
@@ -95,7 +106,8 @@ class DurableEventsTests extends EventsFixture {
             most.accumulateAndGet(running.size(), Math::max);
             return work;
         });
-        node.handle(LifecycleBus.DEFAULT_OWNER, Placed.class, byOrder("quick"), this::hear).started();
+        node.handle(LifecycleBus.DEFAULT_OWNER, Placed.class, byOrder("quick"), this::hear)
+                .started();
 
         IntStream.range(0, 10).forEach(order -> node.bus.publish(new Paid(order)));
         node.bus.publish(new Placed(1));
@@ -151,21 +163,26 @@ class DurableEventsTests extends EventsFixture {
         broken.set(false);
         storage().replay("events:shop", failed.id());
         Waits.until(() -> heard.size() == 6);
-        assertThat(deliveries.get(5)).isEqualTo(new EventDelivery(deliveries.get(0).eventId(), 3, true));
+        assertThat(deliveries.get(5))
+                .isEqualTo(new EventDelivery(deliveries.get(0).eventId(), 3, true));
     }
 
     @Test
     void aFailureInAnOutageUsesNoAttempt() {
         try (Postgres server = Postgres.launch()) {
             postgres = Postgres.dataSource(server.newDatabase());
-            Node node = node().handle("shop", Paid.class, EventsFixture.<Paid>byOrder("receipt").attempts(1), paid -> {
-                        if (!EventDelivery.current().mayBeRepeat()) {
-                            server.stop();
-                            server.start();
-                            throw new SQLException("the connection was lost");
-                        }
-                        hear(paid);
-                    })
+            Node node = node().handle(
+                            "shop",
+                            Paid.class,
+                            EventsFixture.<Paid>byOrder("receipt").attempts(1),
+                            paid -> {
+                                if (!EventDelivery.current().mayBeRepeat()) {
+                                    server.stop();
+                                    server.start();
+                                    throw new SQLException("the connection was lost");
+                                }
+                                hear(paid);
+                            })
                     .started();
 
             node.bus.publish(new Paid(1));
@@ -217,7 +234,8 @@ class DurableEventsTests extends EventsFixture {
             writer.events.inTransaction(
                     connection, () -> IntStream.range(0, 5000).forEach(order -> writer.bus.publish(new Paid(order))));
         }
-        Node node = node().handle("shop", Placed.class, byOrder("placed"), this::hear).started();
+        Node node = node().handle("shop", Placed.class, byOrder("placed"), this::hear)
+                .started();
 
         node.bus.publish(new Placed(1));
         expect(new Placed(1));
@@ -243,12 +261,13 @@ class DurableEventsTests extends EventsFixture {
     @Test
     void aPayloadThatWouldNotComeBackFailsItsCaller() {
         Node node = node();
-        Stream.of(Note.class, Box.class, Job.class, Open.class)
-                .forEach(type -> register(node, type));
+        Stream.of(Note.class, Box.class, Job.class, Open.class).forEach(type -> register(node, type));
         node.started();
 
-        assertThatThrownBy(() -> node.bus.publish(new Note("x".repeat(70_000)))).hasMessageContaining("more than 65536 bytes");
-        assertThatThrownBy(() -> node.bus.publish(new Box<>(new Paid(1)))).hasMessageContaining("Paid in it would come back");
+        assertThatThrownBy(() -> node.bus.publish(new Note("x".repeat(70_000))))
+                .hasMessageContaining("more than 65536 bytes");
+        assertThatThrownBy(() -> node.bus.publish(new Box<>(new Paid(1))))
+                .hasMessageContaining("Paid in it would come back");
         assertThatThrownBy(() -> node.bus.publish(new Job(() -> {}))).hasMessageContaining("cannot be stored as JSON");
         assertThatThrownBy(() -> node.bus.publish(new Unlisted(1))).hasMessageContaining("lifecycle.events.types");
 

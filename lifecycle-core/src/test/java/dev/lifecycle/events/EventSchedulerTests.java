@@ -1,5 +1,8 @@
 package dev.lifecycle.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.testing.Waits;
 import java.sql.Connection;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class EventSchedulerTests extends EventsFixture {
 
@@ -23,10 +24,12 @@ class EventSchedulerTests extends EventsFixture {
     private static final ZoneId UTC = ZoneId.of("UTC");
 
     /** Every day, half a day from now. */
-    private final String daily = "0 0 %d * * *".formatted((clock.instant().atZone(UTC).getHour() + 12) % 24);
+    private final String daily =
+            "0 0 %d * * *".formatted((clock.instant().atZone(UTC).getHour() + 12) % 24);
 
     private Node listening() {
-        return node().handle("shop", OrderEvent.class, new HandlerOptions<OrderEvent>().key(event -> "one"), this::hear);
+        return node().handle(
+                        "shop", OrderEvent.class, new HandlerOptions<OrderEvent>().key(event -> "one"), this::hear);
     }
 
     @ParameterizedTest
@@ -149,7 +152,8 @@ class EventSchedulerTests extends EventsFixture {
     @Test
     void aDueEventWaitsForItsFirstHandler() {
         options.types(Paid.class);
-        Node node = node().handle("shop", Placed.class, new HandlerOptions<>(), this::hear).started();
+        Node node = node().handle("shop", Placed.class, new HandlerOptions<>(), this::hear)
+                .started();
         node.scheduler.schedule("early", Duration.ZERO, new Paid(1));
         node.scheduler.schedule("next", Duration.ZERO, new Placed(1));
         expect(new Placed(1));
@@ -164,12 +168,17 @@ class EventSchedulerTests extends EventsFixture {
         EventScheduler scheduler = listening().started().scheduler;
         var event = new Paid(1);
 
-        assertThatThrownBy(() -> scheduler.schedule("x".repeat(201), DAY, event)).hasMessageContaining("1 to 200");
+        assertThatThrownBy(() -> scheduler.schedule("x".repeat(201), DAY, event))
+                .hasMessageContaining("1 to 200");
         assertThatThrownBy(() -> scheduler.schedule("a", Instant.MAX, event)).hasMessageContaining("9999");
-        assertThatThrownBy(() -> scheduler.schedule("a", Duration.ofSeconds(Long.MAX_VALUE), event)).hasMessageContaining("9999");
-        assertThatThrownBy(() -> scheduler.schedule("a", "daily", UTC, event)).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> scheduler.schedule("a", "0 0 0 30 2 *", UTC, event)).hasMessageContaining("no time");
-        assertThatThrownBy(() -> scheduler.schedule("a", DAY, new StringBuilder())).hasMessageContaining("no handler declares");
+        assertThatThrownBy(() -> scheduler.schedule("a", Duration.ofSeconds(Long.MAX_VALUE), event))
+                .hasMessageContaining("9999");
+        assertThatThrownBy(() -> scheduler.schedule("a", "daily", UTC, event))
+                .isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> scheduler.schedule("a", "0 0 0 30 2 *", UTC, event))
+                .hasMessageContaining("no time");
+        assertThatThrownBy(() -> scheduler.schedule("a", DAY, new StringBuilder()))
+                .hasMessageContaining("no handler declares");
         assertThat(backlog("schedules").later()).isZero();
     }
 }

@@ -1,5 +1,7 @@
 package dev.lifecycle.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.Listener;
@@ -20,8 +22,6 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.springframework.scheduling.support.CronExpression;
 
 /** Processes of an application, each a bus with its durable events, on one storage and with one clock. */
@@ -114,7 +114,8 @@ abstract class EventsFixture {
 
     /** Waits until nothing is due any more. */
     void settle() {
-        Waits.until(() -> Stream.concat(Stream.of(backlog("schedules")), storage().backlogs("events:", clock.instant()).stream())
+        Waits.until(() -> Stream.concat(
+                        Stream.of(backlog("schedules")), storage().backlogs("events:", clock.instant()).stream())
                 .allMatch(queue -> queue.due() == 0));
     }
 

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.CallSender;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.adapter.MemberRole;
 import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.adapter.SendTerms;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
@@ -18,6 +20,7 @@ import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.telegram.client.AttemptListener;
 import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.telegram.client.TelegramApi;
@@ -26,6 +29,8 @@ import dev.lifecycle.telegram.internal.BlockingCalls;
 import dev.lifecycle.telegram.internal.CommandMenuPublisher;
 import dev.lifecycle.telegram.internal.MessageSender;
 import dev.lifecycle.telegram.internal.Poller;
+import dev.lifecycle.telegram.internal.SendFailures;
+import dev.lifecycle.telegram.internal.TelegramCalls;
 import dev.lifecycle.telegram.internal.TelegramPreview;
 import dev.lifecycle.telegram.internal.TelegramUpdate;
 import dev.lifecycle.telegram.internal.TracedApi;
@@ -34,6 +39,7 @@ import dev.lifecycle.telegram.internal.UpdateSource;
 import dev.lifecycle.telegram.internal.UpdateTypes;
 import dev.lifecycle.telegram.internal.WebhookSource;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
+import dev.lifecycle.telegram.internal.client.CallPolicy;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.IOException;
@@ -230,12 +236,22 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
-        return new MessageSender(client()).trySend(message, patience);
+        return new MessageSender(client()).sendOrDefer(message, CallPolicy.unlessDelayedBeyond(patience));
     }
 
     @Override
-    public void prioritize(Chat chat) {
-        new MessageSender(client()).prioritize(chat);
+    public CompletableFuture<SentMessage> send(OutgoingMessage message, SendTerms terms) {
+        return new MessageSender(client()).sendOrDefer(message, CallPolicy.of(terms));
+    }
+
+    @Override
+    public MessageFailed.Reason reasonOf(Throwable failure) {
+        return SendFailures.reasonOf(failure);
+    }
+
+    @Override
+    public CallSender calls() {
+        return new TelegramCalls(client());
     }
 
     @Override

@@ -160,7 +160,7 @@ public final class TestKit implements AutoCloseable {
         patience.timeout = timeout;
     }
 
-    /** Waits until the bot has finished every update and sent its replies, and the bus has no event left. */
+    /** Waits until the bot has finished every update and sent every message, and the bus has no event left. */
     public void awaitIdle() {
         if (bots.isEmpty() && restartInSpring == null) {
             throw new IllegalStateException("The kit cannot tell when the bot is idle: start it with run(bot)");
@@ -175,7 +175,16 @@ public final class TestKit implements AutoCloseable {
                 && bots.stream()
                         .flatMap(bot -> bot.accounts().stream())
                         .allMatch(account -> account.inbox().stored() == 0)
+                && bots.stream().allMatch(TestKit::hasSentAll)
                 && bus.awaitIdle(Duration.ZERO);
+    }
+
+    private static boolean hasSentAll(Bot bot) {
+        return !bot.isRunning()
+                || bot.accounts().stream()
+                        .allMatch(account -> bot.waitingMessages(account.name())
+                                .handle((waiting, unreachable) -> unreachable == null && waiting == 0)
+                                .join());
     }
 
     String conversations() {

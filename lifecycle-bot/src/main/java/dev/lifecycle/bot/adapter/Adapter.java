@@ -6,6 +6,7 @@ import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.hooks.MessageFailed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -83,18 +84,29 @@ public interface Adapter {
      * show at once, or only in the platform's answer. Once the first part of a long message has gone, the rest waits
      * as long as it must. By default nothing is ever deferred.
      *
-     * @return fails with a {@link SendDeferredException} in place of such a wait. Pass the message to {@link #send} then, as
-     *     only that limits how often a message is repeated that may have been posted.
+     * @return fails with a {@link SendDeferredException} in place of such a wait. The bot then stores the message.
      */
     default CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
         return send(message);
     }
 
     /**
-     * Says, without blocking, that a reply is being queued for the chat. An adapter that sends replies before other
-     * messages should now treat the chat's earlier messages as replies, since this one waits for them.
+     * Sends a stored message: as {@link #send(OutgoingMessage)}, until the terms recall it. Once the first part of a long
+     * message has gone, the rest waits as long as it must. By default the terms are ignored, so a stop waits for the message.
      */
-    default void prioritize(Chat chat) {}
+    default CompletableFuture<SentMessage> send(OutgoingMessage message, SendTerms terms) {
+        return send(message);
+    }
+
+    /** Why a send has failed with this, for the hook {@code message.failed}. */
+    default MessageFailed.Reason reasonOf(Throwable failure) {
+        return MessageFailed.Reason.REFUSED;
+    }
+
+    /** What sends calls of the platform's own API through the outbox. By default there are no such calls. */
+    default CallSender calls() {
+        throw new IllegalArgumentException("Only text or a Reply can be sent on " + platform());
+    }
 
     /** The platform's name for the call that sends this message, for the hooks. */
     default String methodFor(OutgoingMessage message) {
@@ -121,6 +133,11 @@ public interface Adapter {
             @Override
             public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
                 return send(message);
+            }
+
+            @Override
+            public boolean mustFinish() {
+                return false;
             }
         };
     }

@@ -22,6 +22,14 @@ public interface Preview {
     /** Puts the real message in the preview's place, as {@link Adapter#send} would send it. */
     CompletableFuture<SentMessage> finish(OutgoingMessage message);
 
+    /**
+     * Whether the real message must go through {@link #finish}, as when it has to replace what is shown. If not, the bot sends
+     * it like any reply, which can be stored and so holds up no update while it waits.
+     */
+    default boolean mustFinish() {
+        return true;
+    }
+
     /** The most UTF-16 units in one message. What is beyond goes to a new preview. */
     default int longestText() {
         return 4096;

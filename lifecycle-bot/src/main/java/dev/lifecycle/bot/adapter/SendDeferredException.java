@@ -1,7 +1,7 @@
 package dev.lifecycle.bot.adapter;
 
 /**
- * Says that {@link Adapter#trySend} left a message unsent, because it must wait for a flood limit or an outage. No
+ * Says that {@link Adapter#trySend} or a {@linkplain SendTerms recall} left a message unsent, because it must wait for a flood limit or an outage. No
  * request for it is under way or will follow, so sending it later repeats it no more than {@link Adapter#send} would.
  */
 public final class SendDeferredException extends RuntimeException {

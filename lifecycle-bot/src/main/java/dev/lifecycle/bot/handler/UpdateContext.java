@@ -6,6 +6,7 @@ import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
@@ -99,10 +100,25 @@ public interface UpdateContext {
     CompletableFuture<SentMessage> reply(String text);
 
     /**
-     * Queues a message for the update's chat. The update is not finished, and its chat's next one does not start,
-     * before the message has been sent or refused; so there is no need to wait for the future.
+     * Queues a message for the update's chat. The update is not finished before the message has been sent, or has been stored
+     * because it must wait; so there is no need to wait for the future, which is as {@link Messenger#send}'s. A handler that
+     * does wait for it holds up its chat for as long as a flood limit lasts.
      */
     CompletableFuture<SentMessage> reply(Reply message);
+
+    /**
+     * Queues a call of the platform's own API, such as Telegram's {@code SendDice}, in order with the replies and as safely.
+     * The call is made as it is given, so it must name its chat and topic itself.
+     *
+     * @return the call's result
+     * @throws IllegalArgumentException if it is no method of this update's platform, or is faulty
+     */
+    default CompletableFuture<Object> send(Object method) {
+        return send(method, Object.class);
+    }
+
+    /** As {@link #send(Object)}, for a method whose result is of that type. */
+    <T> CompletableFuture<T> send(Object method, Class<T> resultType);
 
     /** Begins a reply that the user sees while it is being written. */
     Draft draft();

@@ -6,6 +6,7 @@ public final class BotDefaults {
     public static final int MAX_WORKERS = 32;
     public static final int QUEUE_CAPACITY = 10_000;
     public static final long INBOX_CAPACITY = 1_000_000;
+    public static final int CHAT_CAPACITY = 1000;
     public static final int DRAIN_TIMEOUT_SECONDS = 24;
     public static final int STORAGE_COOLDOWN_SECONDS = 30;
     public static final String PREFIX = "/";

@@ -284,6 +284,11 @@ public final class Inbox implements UpdatePipeline {
         }
 
         @Override
+        public void tookLock() {
+            processor.tookOver();
+        }
+
+        @Override
         public void dropped(Ending how, int entries) {
             count(how, Outcome.UNHANDLED, entries);
         }

@@ -16,4 +16,7 @@ public interface UpdateProcessor {
 
     /** Hears that the update is about to be failed without running, and notes what a replay of it needs. It may block. */
     void givingUp(Delivery delivery);
+
+    /** Hears that this process has taken an inbox's lock, so that chats come to it which another has answered. It does not block. */
+    void tookOver();
 }

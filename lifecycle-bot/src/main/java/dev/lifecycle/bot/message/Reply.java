@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.message;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -15,8 +16,15 @@ public final class Reply {
     private final List<List<Button>> keyboard;
     private final @Nullable Media media;
     private final boolean replacing;
+    private final @Nullable Duration expiry;
 
-    private Reply(Text text, List<List<Button>> keyboard, @Nullable Media media, boolean replacing) {
+    private Reply(
+            Text text,
+            List<List<Button>> keyboard,
+            @Nullable Media media,
+            boolean replacing,
+            @Nullable Duration expiry) {
+        this.expiry = expiry;
         this.text = text;
         this.keyboard = keyboard;
         this.media = media;
@@ -35,7 +43,7 @@ public final class Reply {
 
     /** A message with formatting. */
     public static Reply of(Text text) {
-        return new Reply(text, List.of(), null, false);
+        return new Reply(text, List.of(), null, false, null);
     }
 
     /** A file with no caption. */
@@ -57,7 +65,7 @@ public final class Reply {
         for (int from = 0; from < buttons.size(); from += perRow) {
             rows.add(List.copyOf(buttons.subList(from, Math.min(buttons.size(), from + perRow))));
         }
-        return new Reply(text, List.copyOf(rows), media, replacing);
+        return new Reply(text, List.copyOf(rows), media, replacing, expiry);
     }
 
     /** Puts in place of each button what the function gives for it. */
@@ -66,17 +74,34 @@ public final class Reply {
                 text,
                 keyboard.stream().map(row -> row.stream().map(change).toList()).toList(),
                 media,
-                replacing);
+                replacing,
+                expiry);
     }
 
     /** Adds a file, whose caption the text becomes. */
     public Reply with(Media file) {
-        return new Reply(text, keyboard, file, replacing);
+        return new Reply(text, keyboard, file, replacing, expiry);
     }
 
     /** Makes it take the place of the message whose button was pressed. Where that cannot be, it is a new message. */
     public Reply replacing() {
-        return new Reply(text, keyboard, media, true);
+        return new Reply(text, keyboard, media, true, expiry);
+    }
+
+    /**
+     * Has it dropped if it could not be sent within that time of being queued, as in a chat that is far behind. The hook
+     * {@code message.failed} then tells.
+     */
+    public Reply expiringAfter(Duration time) {
+        if (time.toSeconds() < 1) {
+            throw new IllegalArgumentException("A reply's expiry must be a second or more, not " + time);
+        }
+        return new Reply(text, keyboard, media, replacing, time);
+    }
+
+    /** How long it may wait to be sent; null for any time. */
+    public @Nullable Duration expiry() {
+        return expiry;
     }
 
     /** What it says, with its formatting. */

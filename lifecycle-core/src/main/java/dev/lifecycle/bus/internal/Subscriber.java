@@ -20,7 +20,8 @@ public interface Subscriber {
     Class<?> payloadType();
 
     /** What names it across restarts: its durable id, or else that of its bean's method. Null for any other lambda. */
-    @Nullable String id();
+    @Nullable
+    String id();
 
     /** Whether it has not been removed. */
     boolean isRegistered();

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +88,8 @@ final class SubscriptionRegistry {
             topic.invalidate();
             classes.namesChanged();
         }
-        byOwner.computeIfAbsent(subscription.owner, owner -> new LinkedHashSet<>()).add(subscription);
+        byOwner.computeIfAbsent(subscription.owner, owner -> new LinkedHashSet<>())
+                .add(subscription);
         return subscription;
     }
 

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record CronSchedule(CronParser.Times times, ZoneId zone) {
 
     /** The first moment after that one, or null. */
-    @Nullable Instant next(Instant after) {
+    @Nullable
+    Instant next(Instant after) {
         Instant next = nextInFirstPass(after);
         ZoneOffsetTransition change = zone.getRules().previousTransition(after.plusNanos(1));
         Instant repeated = change == null ? null : nextInSecondPass(change, after);
@@ -26,7 +27,9 @@ record CronSchedule(CronParser.Times times, ZoneId zone) {
     }
 
     private @Nullable Instant nextInFirstPass(Instant after) {
-        for (LocalDateTime time = times.next(LocalDateTime.ofInstant(after, zone)); time != null; time = times.next(time)) {
+        for (LocalDateTime time = times.next(LocalDateTime.ofInstant(after, zone));
+                time != null;
+                time = times.next(time)) {
             ZoneOffsetTransition change = zone.getRules().getTransition(time);
             boolean skipped = change != null && change.isGap();
             Instant moment = change != null && skipped

@@ -1,9 +1,11 @@
 package dev.lifecycle.events.internal;
-import dev.lifecycle.queue.internal.JobState;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.queue.internal.Ending;
 import dev.lifecycle.queue.internal.Job;
+import dev.lifecycle.queue.internal.JobState;
 import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What the jobs of events and of schedules share. Before one starts, it waits with no thread for its time, for what
@@ -89,7 +90,8 @@ abstract class EventJob extends Job {
     }
 
     private void advance(EventHeader known, CompletableFuture<Void> ready) {
-        long early = known.notBefore() == 0 ? 0 : known.notBefore() - parts.clock().millis();
+        long early =
+                known.notBefore() == 0 ? 0 : known.notBefore() - parts.clock().millis();
         String missing = missing(known);
         if (early <= 0 && missing == null) {
             takePermit(known, ready);
@@ -196,7 +198,7 @@ abstract class EventJob extends Job {
     @Override
     protected final void committed(Ending how, int entries) {
         runner.leading.remove(this);
- parts.writer().announce(staged);
+        parts.writer().announce(staged);
     }
 
     @Override
@@ -208,6 +210,7 @@ abstract class EventJob extends Job {
     @Override
     public final String toString() {
         EventHeader known = header;
-        return (known == null ? "the entry " : "the event '" + known.event() + "' ") + row().id() + " of " + runner.name;
+        return (known == null ? "the entry " : "the event '" + known.event() + "' ") + row().id() + " of "
+                + runner.name;
     }
 }

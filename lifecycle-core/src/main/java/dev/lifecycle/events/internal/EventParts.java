@@ -1,8 +1,9 @@
 package dev.lifecycle.events.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.bus.internal.DurableEvent;
-
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.QueueThreads;
@@ -17,13 +18,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What durable events and schedules share. */
 record EventParts(
         QueueStorage storage,
         DurableDispatch bus,
- CircuitBreaker breaker,
+        CircuitBreaker breaker,
         QueueThreads threads,
         StagingWriter writer,
         EventCodec codec,
@@ -42,7 +42,8 @@ record EventParts(
     }
 
     /** The entries that take an event to each of those handlers. It may block for the storage, once for each handler. */
-    List<StagingChange> entriesFor(List<DurableEvent.Recipient> targets, EventHeader header, String event, byte[] body) {
+    List<StagingChange> entriesFor(
+            List<DurableEvent.Recipient> targets, EventHeader header, String event, byte[] body) {
         List<StagingChange> entries = new ArrayList<>(targets.size());
         for (DurableEvent.Recipient target : targets) {
             String id = handlers.idOf(target.subscriber());
@@ -50,7 +51,8 @@ record EventParts(
                 continue;
             }
             entries.add(new StagingChange.Put(
-                    routes.queueOf(new EventRoutes.OwnedHandler(id, target.subscriber().owner())),
+                    routes.queueOf(
+                            new EventRoutes.OwnedHandler(id, target.subscriber().owner())),
                     header.id() + ":" + id,
                     laneOf(target.key()),
                     codec.join(header.forHandler(id, event), body),

@@ -1,19 +1,19 @@
 package dev.lifecycle.events.internal;
-import java.util.Collection;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.queue.spi.ConsumerRoute;
 import dev.lifecycle.queue.spi.QueueStorage;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Chooses the queue for each handler's events. An owner has one, named after the owner that it was made for. The storage
@@ -32,7 +32,7 @@ final class EventRoutes {
     private final Map<String, String> queueByOwner = new ConcurrentHashMap<>();
     private final Set<ConsumerRoute> recorded = ConcurrentHashMap.newKeySet();
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
- private final QueueStorage storage;
+    private final QueueStorage storage;
     private final CircuitBreaker breaker;
     private final HandlerDirectory handlers;
     private final Runnable onNewRoute;
@@ -92,7 +92,7 @@ final class EventRoutes {
                     return true;
                 });
                 note(route);
-}
+            }
             queueByConsumer.put(consumer, queue);
         }
     }

@@ -1,29 +1,27 @@
 package dev.lifecycle.events.internal;
-import java.util.function.BooleanSupplier;
 
-import dev.lifecycle.bus.internal.DurableDispatch;
-import dev.lifecycle.bus.internal.DurableEvent;
-import dev.lifecycle.bus.internal.EventTransaction;
-import dev.lifecycle.queue.internal.ManagedQueue;
-import dev.lifecycle.queue.internal.StoredQueueView;
-import java.sql.Connection;
-import java.util.function.Consumer;
-import javax.sql.DataSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.DurableDispatch;
+import dev.lifecycle.bus.internal.DurableEvent;
+import dev.lifecycle.bus.internal.EventTransaction;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.events.EventOptions;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.queue.internal.StagingWriter;
+import dev.lifecycle.queue.internal.StoredQueueView;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,19 +34,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Stores the events of a bus's durable handlers, and runs the queues of those events and of schedules. It makes no thread
  * and touches no storage before it is started or written to. Thread-safe.
  */
-public final class EventRuntime  {
+public final class EventRuntime {
 
     /**
      * What the runtime needs from the application's framework.
@@ -89,7 +89,7 @@ public final class EventRuntime  {
     private final EventParts parts;
     private final StoredScheduler scheduler;
     private final Duration drainTimeout;
- private final Supplier<@Nullable CallerTransaction> transactions;
+    private final Supplier<@Nullable CallerTransaction> transactions;
 
     /** Null unless it is started. */
     @GuardedBy("this")
@@ -100,10 +100,7 @@ public final class EventRuntime  {
      *
      * @throws SetupException if Jackson 3 is missing
      */
-    public EventRuntime(
-            LifecycleBus bus,
-            QueueStorage storage,
-            EventOptions options, Host host) {
+    public EventRuntime(LifecycleBus bus, QueueStorage storage, EventOptions options, Host host) {
         EventCodec codec = codec(options);
         // On a bus of its own, since the storage's hooks are a bot's to emit, and would come twice.
         var breaker = new CircuitBreaker(
@@ -114,7 +111,9 @@ public final class EventRuntime  {
                 LifecycleBus.builder().clock(bus.clock()).build());
         var workers = new QueueThreads(MOST_WORKERS, role -> host.threads().apply("events-" + role), bus.clock());
         var handlers = new HandlerDirectory(DurableDispatch.of(bus), new EventTypes(options.types(), host.subtypes()));
-        this.parts = new EventParts(storage, DurableDispatch.of(bus),
+        this.parts = new EventParts(
+                storage,
+                DurableDispatch.of(bus),
                 breaker,
                 workers,
                 new StagingWriter(storage, breaker, workers, () -> null),
@@ -122,7 +121,7 @@ public final class EventRuntime  {
                 handlers,
                 new EventRoutes(storage, breaker, handlers, news::release));
         this.scheduler = new StoredScheduler(parts, options.cronParser().orElse(null), host.transactions());
- this.transactions = host.transactions();
+        this.transactions = host.transactions();
         this.drainTimeout = options.drainTimeout();
     }
 
@@ -147,7 +146,9 @@ public final class EventRuntime  {
         Object payload = event.payload();
         String type = null;
         byte[] body = new byte[0];
-        if (payload != null && event.recipients().stream().anyMatch(target -> target.subscriber().takesPayload())) {
+        if (payload != null
+                && event.recipients().stream()
+                        .anyMatch(target -> target.subscriber().takesPayload())) {
             Class<?> stored = parts.handlers().storableTypeOf(payload);
             type = stored.getName();
             body = parts.codec().write(payload, stored);
@@ -199,7 +200,8 @@ public final class EventRuntime  {
     @GuardedBy("this")
     private List<CompletableFuture<Void>> open(Set<String> eventQueues) {
         List<CompletableFuture<Void>> opening = new ArrayList<>();
-        for (String name : Stream.concat(Stream.of(StoredScheduler.QUEUE), eventQueues.stream()).toList()) {
+        for (String name : Stream.concat(Stream.of(StoredScheduler.QUEUE), eventQueues.stream())
+                .toList()) {
             if (!runners.containsKey(name)) {
                 var runner = new QueueRunner(
                         name,
@@ -277,7 +279,8 @@ public final class EventRuntime  {
         Deadline deadline = Deadline.in(drainTimeout);
         stopping.stream().map(QueueRunner::halt).toList().forEach(deadline::await);
         Deadline lastCommit = Deadline.in(LAST_COMMIT);
-        for (CompletableFuture<Void> closed : stopping.stream().map(QueueRunner::close).toList()) {
+        for (CompletableFuture<Void> closed :
+                stopping.stream().map(QueueRunner::close).toList()) {
             if (!lastCommit.await(closed)) {
                 closed.cancel(true);
             }
@@ -302,10 +305,11 @@ public final class EventRuntime  {
      */
     public List<EventQueueStatus> status() {
         Instant now = parts.clock().instant();
-        List<QueueBacklog> backlogs = parts.breaker().call(() -> Stream.concat(
-                        parts.storage().backlogs(EventRoutes.PREFIX, now).stream(),
-                        Stream.of(parts.storage().backlog(StoredScheduler.QUEUE, now)))
-                .toList());
+        List<QueueBacklog> backlogs = parts.breaker()
+                .call(() -> Stream.concat(
+                                parts.storage().backlogs(EventRoutes.PREFIX, now).stream(),
+                                Stream.of(parts.storage().backlog(StoredScheduler.QUEUE, now)))
+                        .toList());
         return backlogs.stream().map(this::statusOf).toList();
     }
 

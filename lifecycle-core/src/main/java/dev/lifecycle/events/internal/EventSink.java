@@ -1,17 +1,17 @@
 package dev.lifecycle.events.internal;
 
-import dev.lifecycle.bus.internal.DurableEvent;
-import dev.lifecycle.bus.internal.DurableSink;
-import dev.lifecycle.bus.internal.Subscriber;
+import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bus.internal.DurableEvent;
+import dev.lifecycle.bus.internal.DurableSink;
+import dev.lifecycle.bus.internal.Subscriber;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
 
 /** Takes a bus's durable events to a runtime, which need not exist before there is one. Thread-safe. */
 public final class EventSink implements DurableSink {
@@ -61,7 +61,8 @@ public final class EventSink implements DurableSink {
     @Override
     public void unsubscribed(Subscriber subscriber) {
         synchronized (this) {
-            byId.computeIfPresent(idOf(subscriber), (id, same) -> same.remove(subscriber) && same.isEmpty() ? null : same);
+            byId.computeIfPresent(
+                    idOf(subscriber), (id, same) -> same.remove(subscriber) && same.isEmpty() ? null : same);
         }
         onChange.run();
     }

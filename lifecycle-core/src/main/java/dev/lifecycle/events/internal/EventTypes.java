@@ -1,21 +1,20 @@
 package dev.lifecycle.events.internal;
 
-import java.lang.reflect.Modifier;
-import java.util.Collection;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.lifecycle.bus.EventEnvelope;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,10 +91,13 @@ final class EventTypes {
 
     /** The JDK's own types are left out: through {@code Object} or {@code Serializable} any class would be known. */
     private static boolean isOpen(Class<?> type) {
-        return !type.isSealed() && !Modifier.isFinal(type.getModifiers()) && !type.getName().startsWith("java.");
+        return !type.isSealed()
+                && !Modifier.isFinal(type.getModifiers())
+                && !type.getName().startsWith("java.");
     }
 
-    @Nullable Class<?> find(String name) {
+    @Nullable
+    Class<?> find(String name) {
         return byName.get(name);
     }
 }

@@ -1,10 +1,9 @@
 package dev.lifecycle.events.internal;
 
+import dev.lifecycle.bus.internal.BusDefaults;
 import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.bus.internal.Subscriber;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
-
-import dev.lifecycle.bus.internal.BusDefaults;
 import dev.lifecycle.internal.Backoff;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +65,8 @@ final class HandlerDirectory {
     }
 
     /** The handler's id, or null if it has just been removed and had none of its own. */
-    @Nullable String idOf(Subscriber handler) {
+    @Nullable
+    String idOf(Subscriber handler) {
         String own = handler.id();
         if (own != null) {
             return own;
@@ -80,7 +80,8 @@ final class HandlerDirectory {
     }
 
     /** The handler with that id, if it can take a payload of the class with that name. */
-    @Nullable Subscriber find(String id, @Nullable String typeName) {
+    @Nullable
+    Subscriber find(String id, @Nullable String typeName) {
         for (Subscriber handler : withId(id)) {
             if (handler.isRegistered() && takes(handler, typeName)) {
                 return handler;
@@ -131,13 +132,15 @@ final class HandlerDirectory {
     private List<EventRoutes.OwnedHandler> consumers(Predicate<Subscriber> filter) {
         return refresh().ids().entrySet().stream()
                 .filter(entry -> filter.test(entry.getKey()))
-                .map(entry -> new EventRoutes.OwnedHandler(entry.getValue(), entry.getKey().owner()))
+                .map(entry -> new EventRoutes.OwnedHandler(
+                        entry.getValue(), entry.getKey().owner()))
                 .distinct()
                 .toList();
     }
 
     /** The known class of that name, or null. */
-    @Nullable Class<?> type(String name) {
+    @Nullable
+    Class<?> type(String name) {
         current();
         return types.find(name);
     }
@@ -152,10 +155,11 @@ final class HandlerDirectory {
         if (complete && types.find(type.getName()) == null) {
             refresh();
             if (types.find(type.getName()) == null) {
-                throw new IllegalArgumentException(("A %s cannot be stored: no handler declares that class, so it could "
-                                + "not be read after a restart. Take it or a sealed interface of it as a handler's "
-                                + "parameter, or list it in lifecycle.events.types (EventOptions.types).")
-                        .formatted(type.getName()));
+                throw new IllegalArgumentException(
+                        ("A %s cannot be stored: no handler declares that class, so it could "
+                                        + "not be read after a restart. Take it or a sealed interface of it as a handler's "
+                                        + "parameter, or list it in lifecycle.events.types (EventOptions.types).")
+                                .formatted(type.getName()));
             }
         }
         return type;

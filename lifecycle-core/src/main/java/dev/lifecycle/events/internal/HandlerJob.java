@@ -2,7 +2,6 @@ package dev.lifecycle.events.internal;
 
 import dev.lifecycle.bus.internal.Subscriber;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
-
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.Failures;
@@ -20,7 +19,8 @@ final class HandlerJob extends EventJob {
     }
 
     @Override
-    @Nullable String missing(EventHeader header) {
+    @Nullable
+    String missing(EventHeader header) {
         String type = header.type();
         if (!parts.handlers().has(idOf(header))) {
             return "the handler " + header.handler();

@@ -1,6 +1,4 @@
 package dev.lifecycle.events.internal;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.internal.Backoff;
@@ -12,7 +10,9 @@ import dev.lifecycle.queue.internal.QueueParts;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -33,7 +33,7 @@ final class QueueRunner {
 
     final String name;
     final WaitingEntries waiting = new WaitingEntries();
-    
+
     /** The jobs that are the first of their lanes, until their ends are committed. */
     final Set<EventJob> leading = ConcurrentHashMap.newKeySet();
 
@@ -107,7 +107,8 @@ final class QueueRunner {
         if (queue.startedJobs().stream().anyMatch(job -> job.state().isRunning())) {
             return;
         }
-        log.warn("Entries of {} wait for {}, which this process lacks. Another may take over.", name, waiting.missing());
+        log.warn(
+                "Entries of {} wait for {}, which this process lacks. Another may take over.", name, waiting.missing());
         nextOfferNanos = parts.clock().nanos() + BETWEEN_OFFERS.after(++offers).toNanos();
         DurableQueue<Void> leaving = queue;
         stopListening.run();

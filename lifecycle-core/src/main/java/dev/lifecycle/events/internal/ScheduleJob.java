@@ -1,8 +1,9 @@
 package dev.lifecycle.events.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.bus.internal.DurableEvent;
 import dev.lifecycle.bus.internal.Subscriber;
-
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
@@ -13,7 +14,6 @@ import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Turns a schedule that has fallen due into an entry for each of its event's handlers, in the commit that ends it. */
 final class ScheduleJob extends EventJob {
@@ -26,7 +26,8 @@ final class ScheduleJob extends EventJob {
     }
 
     @Override
-    @Nullable String missing(EventHeader header) {
+    @Nullable
+    String missing(EventHeader header) {
         Class<?> type = parts.handlers().type(String.valueOf(header.type()));
         if (type == null || !parts.handlers().hasHandlerFor(type, header.event())) {
             return "a handler of " + header.type();
@@ -70,7 +71,8 @@ final class ScheduleJob extends EventJob {
     }
 
     private static void tell(Subscriber handler, String name, Object event, EventHeader header) {
-        CurrentDelivery.during(new EventDelivery(header.id(), 1, true), () -> handler.invoke(name, event, header.trace()))
+        CurrentDelivery.during(
+                        new EventDelivery(header.id(), 1, true), () -> handler.invoke(name, event, header.trace()))
                 .whenComplete((value, failure) -> {
                     if (failure != null) {
                         handler.reportFailure(name, event, Failures.unwrap(failure));

@@ -1,5 +1,7 @@
 package dev.lifecycle.events.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lifecycle.events.CronParser;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.queue.spi.CallerTransaction;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Keeps each schedule as a named entry that is staged for its due time, so the heap holds none that is not due.
@@ -49,8 +50,8 @@ final class StoredScheduler implements EventScheduler {
             throw new IllegalArgumentException("A schedule cannot be due after the year 9999, as at " + when + ".");
         }
         Class<?> type = parts.handlers().storableTypeOf(event);
-        var header = EventHeader.of(
-                parts.nameOf(event), type.getName(), parts.bus().currentTrace(), null);
+        var header =
+                EventHeader.of(parts.nameOf(event), type.getName(), parts.bus().currentTrace(), null);
         StagingChange run = run(id, when, header, parts.codec().write(event, type));
         parts.stage(List.of(new StagingChange.Remove(DEFINITIONS, id), run), transactions.get());
     }
@@ -73,10 +74,7 @@ final class StoredScheduler implements EventScheduler {
         String version = UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)).toString();
         // No trace: every later run would join the one of this call.
         var header = EventHeader.of(
-                parts.nameOf(event),
-                type.getName(),
-                Map.of(),
-                new EventHeader.Cron(id, version, cron, zone.getId()));
+                parts.nameOf(event), type.getName(), Map.of(), new EventHeader.Cron(id, version, cron, zone.getId()));
         List<StagingChange> firstRun = nextRun(header, body);
         if (firstRun.isEmpty()) {
             throw new IllegalArgumentException("The cron expression '" + cron + "' names no time in the future.");
@@ -85,7 +83,8 @@ final class StoredScheduler implements EventScheduler {
                 DEFINITIONS, version, null, new byte[0], StagingChange.Priority.NORMAL, Long.MAX_VALUE, id);
         // The same definition keeps its next run, which may be one that was missed.
         parts.stage(
-                List.of(new StagingChange.Conditional(DEFINITIONS, id, version, false, List.of(define, firstRun.get(0)))),
+                List.of(new StagingChange.Conditional(
+                        DEFINITIONS, id, version, false, List.of(define, firstRun.get(0)))),
                 transactions.get());
     }
 
@@ -114,7 +113,8 @@ final class StoredScheduler implements EventScheduler {
                 .next(parts.clock().instant());
         return next == null
                 ? List.of()
-                : List.of(run(cron.schedule(), next, EventHeader.of(header.event(), header.type(), Map.of(), cron), body));
+                : List.of(run(
+                        cron.schedule(), next, EventHeader.of(header.event(), header.type(), Map.of(), cron), body));
     }
 
     /** The changes, made to depend on the definition if the schedule recurs. */

@@ -40,6 +40,7 @@ final class Admission {
     private final Known bulk = new Known();
     private final QueueStore store;
     private final Window<Job> window;
+    private final JobFactory<?> jobs;
     private final QueueThreads threads;
     private final Runnable wake;
     private volatile long gatherUntilNanos = System.nanoTime();
@@ -47,7 +48,8 @@ final class Admission {
     private CompletableFuture<Void> alarm = CompletableFuture.completedFuture(null);
     private long alarmAtMillis = Long.MAX_VALUE;
 
-    Admission(QueueStore store, Window<Job> window, QueueThreads threads, Runnable wake) {
+    Admission(QueueStore store, Window<Job> window, JobFactory<?> jobs, QueueThreads threads, Runnable wake) {
+        this.jobs = jobs;
         this.store = store;
         this.window = window;
         this.threads = threads;
@@ -107,7 +109,10 @@ final class Admission {
         long pollWasAt = nextPollNanos;
         // Should the query fail, the poll finds the entries again.
         nextPollNanos = System.nanoTime();
-        List<StoredEntry> rows = store.admit(priority, now, limit);
+        List<StoredEntry> rows = priority == Priority.NORMAL && jobs.ordersAcrossPriorities()
+                ? store.admitInLaneOrder(now, limit)
+                : store.admit(priority, now, limit);
+        rows.forEach(row -> jobs.admitted(row, priority));
         rows.forEach(window::admitted);
         if (rows.size() == limit) {
             known.someAreReady.set(true);

@@ -76,14 +76,15 @@ public final class DurableQueue<T> {
         this.store = parts.store();
         this.threads = parts.threads();
         this.writes = new PendingWrites<>(parts.name(), parts.durable() ? LINGER : Duration.ZERO);
-        this.lanes = new Lanes(threads, writes, parts.limits().timeoutSetting());
+        this.lanes = new Lanes(
+                threads, writes, parts.limits().timeoutSetting(), parts.jobs().mayCrashProcess());
         this.window = new Window<>(
                 store,
                 row -> parts.jobs().newJob(row, null),
                 this::submit,
                 parts.limits().memoryCapacity());
         this.groupCommit = new QueueCommitter<>(parts, writes, window, lanes);
-        this.admission = staged ? new Admission(store, window, threads, writes::wake) : null;
+        this.admission = staged ? new Admission(store, window, parts.jobs(), threads, writes::wake) : null;
     }
 
     /** Creates one that takes the entries that are staged for it. It touches no storage before {@link #start}. */
@@ -289,6 +290,9 @@ public final class DurableQueue<T> {
         try {
             if (!locked) {
                 locked = !stopping && store.tryLock();
+                if (locked) {
+                    parts.jobs().tookLock();
+                }
             } else if (!reachable) {
                 suspend();
                 store.probe();
@@ -338,6 +342,7 @@ public final class DurableQueue<T> {
     private void suspend() {
         reachable = false;
         withdrawQueued();
+        parts.jobs().suspended();
         writes.take(false, false);
         publish();
     }
@@ -426,7 +431,7 @@ public final class DurableQueue<T> {
             groupCommit.commit();
             groupCommit.confirm();
             withdrawQueued();
-            store.release(window.positions());
+            store.release(parts.jobs().mayCrashProcess() ? window.positions() : List.of());
         } catch (StorageException | LockLostException failure) {
             log.warn(
                     "Could not record the stop of {}, so what was just finished may repeat: {}",

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * One entry of a {@link DurableQueue}, from the moment that it is in memory until its finish is committed. A subclass
@@ -71,6 +72,11 @@ public abstract class Job implements Window.Entry {
 
     /** Called on a worker in place of {@link #run}, just before the job is failed for having met too many crashes. */
     protected void givingUp() {}
+
+    /** Logs why the job has failed. */
+    protected void logFailure(Logger log, Throwable cause) {
+        log.error("Could not handle {}; it is kept among the failed ones", this, cause);
+    }
 
     /** Called on the queue's thread when the job has entered memory, before any later job of the queue can start. */
     protected void loaded() {}

@@ -30,9 +30,11 @@ final class Lanes {
     private final CrashIsolation crashIsolation;
     private final PendingWrites<?> writes;
     private final String timeoutSetting;
+    private final boolean recordsStarts;
     private volatile boolean halted;
 
-    Lanes(QueueThreads threads, PendingWrites<?> writes, String timeoutSetting) {
+    Lanes(QueueThreads threads, PendingWrites<?> writes, String timeoutSetting, boolean recordsStarts) {
+        this.recordsStarts = recordsStarts;
         this.threads = threads;
         this.crashIsolation = threads.crashIsolation;
         this.writes = writes;
@@ -163,7 +165,7 @@ final class Lanes {
      */
     private boolean recordStart(Job job) {
         int attempts = job.row().attempts();
-        if (attempts == 0 || mustNotStart(job)) {
+        if (attempts == 0 || !recordsStarts || mustNotStart(job)) {
             return true;
         }
         return writes.recordAttempts(job.row().position(), attempts + 1)
@@ -274,7 +276,7 @@ final class Lanes {
         job.failure = failure;
         try {
             if (failure != null) {
-                log.error("Could not handle {}; it is kept among the failed ones", job, failure);
+                job.logFailure(log, failure);
             }
         } finally {
             // Logging runs the exception's own methods and takes memory, and the job must end whatever they do.

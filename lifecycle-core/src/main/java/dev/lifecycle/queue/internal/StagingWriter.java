@@ -117,7 +117,13 @@ public final class StagingWriter {
      *     writer is closed, and with a {@link WriteRejectedException}.
      */
     public CompletableFuture<Void> stage(List<? extends StagingChange> changes) {
-        return stage(changes, transactions.get(), true);
+        return stage(changes, transactions.get());
+    }
+
+    /** As {@link #stage(List)}, in that transaction or in none, whichever this thread has. */
+    public CompletableFuture<Void> stage(
+            List<? extends StagingChange> changes, @Nullable CallerTransaction transaction) {
+        return stage(changes, transaction, true);
     }
 
     /**

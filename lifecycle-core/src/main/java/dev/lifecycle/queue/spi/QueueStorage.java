@@ -1,11 +1,12 @@
 package dev.lifecycle.queue.spi;
-import java.util.Collection;
 
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.internal.store.QueueName;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,16 @@ public interface QueueStorage extends AutoCloseable {
 
     /** All that {@link #addRoutes} has recorded, in any process. */
     List<ConsumerRoute> routes();
+
+    /** The lanes that have an unfinished entry, staged for at once or admitted; null if there are more entries than that. */
+    @Nullable
+    Set<String> busyLanes(String queue, int mostEntries);
+
+    /** How many such entries the lane has, counted up to the given number. */
+    int laneSize(String queue, String lane, int most);
+
+    /** The payload of the staged entry of that name, or null. */
+    byte @Nullable [] stagedPayload(String queue, String name);
 
     /** Gives back the connections, once the last queue is closed. */
     @Override

@@ -51,6 +51,9 @@ public interface QueueStore extends AutoCloseable {
     /** Replaces the payload of an entry whose job has ended for now, and sets its attempt count to 1. */
     void rewrite(long position, byte[] payload);
 
+    /** As {@link #admit} for normal entries, together with the due bulk entries of their lanes, in the order of staging. */
+    List<StoredEntry> admitInLaneOrder(Instant now, int limit);
+
     /** When the first staged entries are due. */
     StagedDue stagedDue();
 

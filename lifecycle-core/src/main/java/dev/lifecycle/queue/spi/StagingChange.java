@@ -1,6 +1,7 @@
 package dev.lifecycle.queue.spi;
-import java.util.List;
 
+import dev.lifecycle.queue.FailedEntry;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,10 @@ public sealed interface StagingChange extends FinishEffect {
             this(queue, id, lane, payload, priority, 0, null);
         }
     }
+
+    /** Keeps among the queue's failed entries one that has never been in it. Not for a transaction of the application. */
+    @SuppressWarnings("ArrayRecordComponent") // As for Put.
+    record Fail(String queue, FailedEntry description, byte[] payload) implements StagingChange {}
 
     /** Removes the staged entry of that name, unless it has been admitted. */
     record Remove(String queue, String name) implements StagingChange {}

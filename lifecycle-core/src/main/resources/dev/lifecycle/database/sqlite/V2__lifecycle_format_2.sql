@@ -11,6 +11,7 @@ CREATE TABLE IF NOT EXISTS lifecycle_staged (
     id INTEGER PRIMARY KEY, due_at BIGINT NOT NULL, priority INTEGER NOT NULL, attempts INTEGER NOT NULL,
     queue TEXT NOT NULL, entry_id TEXT NOT NULL, lane TEXT, name TEXT, payload BLOB NOT NULL);
 CREATE INDEX IF NOT EXISTS lifecycle_staged_due ON lifecycle_staged (queue, priority, due_at);
+CREATE INDEX IF NOT EXISTS lifecycle_staged_bulk_lane ON lifecycle_staged (queue, priority, lane) WHERE priority = 1;
 CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (queue, name) WHERE name IS NOT NULL;
 
 -- Of a failed entry: the handler in which it failed, and its position, which orders those that failed at one moment.

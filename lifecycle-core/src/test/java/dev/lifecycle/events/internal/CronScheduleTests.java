@@ -1,5 +1,7 @@
 package dev.lifecycle.events.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -10,8 +12,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.springframework.scheduling.support.CronExpression;
 
 /** In Berlin in 2026, 02:00 became 03:00 on 29 March, and 03:00 became 02:00 on 25 October. */
@@ -47,8 +47,11 @@ class CronScheduleTests {
                     .map(run -> LocalDate.ofInstant(run, zone).getDayOfYear())
                     .isEqualTo(IntStream.rangeClosed(1, 365).boxed().toList());
         }
-        List<Instant> frequent = runs("0 */30 * * * *", zone, start).limit(365 * 48).toList();
-        assertThat(IntStream.range(1, frequent.size()).mapToObj(i -> Duration.between(frequent.get(i - 1), frequent.get(i))).distinct())
+        List<Instant> frequent =
+                runs("0 */30 * * * *", zone, start).limit(365 * 48).toList();
+        assertThat(IntStream.range(1, frequent.size())
+                        .mapToObj(i -> Duration.between(frequent.get(i - 1), frequent.get(i)))
+                        .distinct())
                 .containsExactly(Duration.ofMinutes(30));
     }
 }

@@ -13,16 +13,15 @@ import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.internal.CoreHooks;
+import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
 import dev.lifecycle.spring.internal.AnnotatedHandlers;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
-import dev.lifecycle.spring.internal.Commit;
 import dev.lifecycle.spring.internal.ThreadFactories;
 import dev.lifecycle.spring.internal.Transactions;
 import dev.lifecycle.spring.storage.StorageAutoConfiguration;
 import dev.lifecycle.spring.storage.StorageProperties;
 import dev.lifecycle.spring.telegram.TelegramAutoConfiguration;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -127,9 +126,8 @@ public final class BotAutoConfiguration {
         }
 
         @Override
-        public @Nullable CompletableFuture<Boolean> pendingCommit() {
-            Commit commit = Transactions.AVAILABLE ? Commit.ofCurrentTransaction() : null;
-            return commit == null ? null : commit.fate();
+        public @Nullable CallerTransaction transaction() {
+            return Transactions.current();
         }
     }
 }

@@ -21,6 +21,7 @@ import org.springframework.core.env.Environment;
  * @param maxWorkers How many handlers run at once.
  * @param queueCapacity How many of an account's updates memory holds. The rest wait in the inbox.
  * @param inboxCapacity How many updates an account's inbox holds before intake pauses.
+ * @param chatCapacity How many messages may wait in one chat before the replies to its further updates fail.
  * @param drainTimeout How long shutdown waits for accepted updates, their replies and the runners. At most, and by
  *     default, 80% of spring.lifecycle.timeout-per-shutdown-phase.
  * @param handlerTimeout When a running handler is interrupted and its update fails. By default never.
@@ -40,6 +41,7 @@ public record BotProperties(
         @DefaultValue("" + BotDefaults.MAX_WORKERS) int maxWorkers,
         @DefaultValue("" + BotDefaults.QUEUE_CAPACITY) int queueCapacity,
         @DefaultValue("" + BotDefaults.INBOX_CAPACITY) long inboxCapacity,
+        @DefaultValue("" + BotDefaults.CHAT_CAPACITY) int chatCapacity,
         @Nullable Duration drainTimeout,
         @Nullable Duration handlerTimeout,
         @DefaultValue(BotDefaults.ERROR_TEMPLATE) String errorTemplate,
@@ -68,6 +70,7 @@ public record BotProperties(
                 .maxWorkers(maxWorkers)
                 .queueCapacity(queueCapacity)
                 .inboxCapacity(inboxCapacity)
+                .chatCapacity(chatCapacity)
                 .drainTimeout(ShutdownDeadline.resolve(environment, "lifecycle.bot.drain-timeout", drainTimeout));
         if (handlerTimeout != null) {
             options.handlerTimeout(handlerTimeout);

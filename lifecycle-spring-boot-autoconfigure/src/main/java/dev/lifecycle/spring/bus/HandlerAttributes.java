@@ -18,11 +18,11 @@ final class HandlerAttributes {
 
     private final BeanMethod<LifecycleHandler> method;
     private final LifecycleHandler annotation;
- private final String defaultId;
+    private final String defaultId;
     private final ConfigurableApplicationContext context;
 
     HandlerAttributes(BeanMethod<LifecycleHandler> method, String defaultId, ConfigurableApplicationContext context) {
- this.defaultId = defaultId;
+        this.defaultId = defaultId;
         this.method = method;
         this.annotation = method.annotation();
         this.context = context;

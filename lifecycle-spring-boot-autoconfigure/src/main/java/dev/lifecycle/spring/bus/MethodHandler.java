@@ -50,7 +50,8 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
         // With the parameter, since overloads of one method are common.
         this.defaultId = owner + "." + method.method().getName() + "("
                 + (takesPayload() ? HandlerSignature.payloadOf(method).getSimpleName() : "") + ")";
-        this.settings = new HandlerAttributes(method, defaultId, context).settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
+        this.settings = new HandlerAttributes(method, defaultId, context)
+                .settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
         this.owner = owner;
         this.engine = engine;
         this.container = container;

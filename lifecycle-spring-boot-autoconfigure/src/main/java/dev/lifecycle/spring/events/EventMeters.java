@@ -1,5 +1,4 @@
 package dev.lifecycle.spring.events;
-import io.micrometer.core.instrument.binder.MeterBinder;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.database.StorageException;
@@ -8,6 +7,7 @@ import dev.lifecycle.events.internal.EventRuntime;
 import dev.lifecycle.internal.Deadline;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -37,8 +37,8 @@ final class EventMeters implements MeterBinder {
     }
 
     private void register(MeterRegistry registry, EventRuntime runtime, String queue) {
-        BiFunction<String, ToDoubleFunction<EventQueueStatus>, Gauge.Builder<?>> gauge = (name, figure) ->
-                Gauge.builder("lifecycle.durable." + name, () -> read(runtime, queue, figure))
+        BiFunction<String, ToDoubleFunction<EventQueueStatus>, Gauge.Builder<?>> gauge =
+                (name, figure) -> Gauge.builder("lifecycle.durable." + name, () -> read(runtime, queue, figure))
                         .tag("queue", queue);
         gauge.apply("backlog", status -> status.backlog().due())
                 .description("Stored events that are due and not finished")

@@ -1,9 +1,7 @@
 package dev.lifecycle.spring.events;
-import io.micrometer.core.instrument.binder.MeterBinder;
-
-import dev.lifecycle.bus.internal.DurableDispatch;
 
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.events.internal.EventRuntime;
 import dev.lifecycle.internal.Threads;
@@ -12,6 +10,7 @@ import dev.lifecycle.spring.bus.BusAutoConfiguration;
 import dev.lifecycle.spring.internal.ThreadFactories;
 import dev.lifecycle.spring.internal.Transactions;
 import dev.lifecycle.spring.storage.StorageAutoConfiguration;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -25,7 +24,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
-
 import org.springframework.scheduling.support.CronExpression;
 
 /** Durable handlers and the scheduler. An application that uses neither gets no table, connection or thread. */
@@ -46,14 +44,17 @@ public final class EventsAutoConfiguration {
                 properties.toOptions(environment).cronParser(text -> CronExpression.parse(text)::next),
                 new EventRuntime.Host(
                         // The others are few, and block in the database's driver.
-                        name -> name.endsWith("worker") ? ThreadFactories.named(environment, name) : Threads.named(name),
+                        name -> name.endsWith("worker")
+                                ? ThreadFactories.named(environment, name)
+                                : Threads.named(name),
                         Transactions::current,
                         new SubtypeScanner(context)));
     }
 
     @Bean
     @Lazy(false)
-    EventsLifecycle lifecycleEvents(LifecycleBus bus, ObjectProvider<EventRuntime> runtime, EventsProperties properties) {
+    EventsLifecycle lifecycleEvents(
+            LifecycleBus bus, ObjectProvider<EventRuntime> runtime, EventsProperties properties) {
         var lifecycle = new EventsLifecycle(runtime::getObject, properties.allowMemory());
         DurableDispatch.of(bus).install(lifecycle.sink());
         return lifecycle;

@@ -45,7 +45,8 @@ final class EventsLifecycle implements SmartLifecycle, ManagedQueue.Source {
     }
 
     /** The runtime, or null if the application has not needed it. */
-    @Nullable EventRuntime runtime() {
+    @Nullable
+    EventRuntime runtime() {
         return used.isDone() ? used.join() : null;
     }
 

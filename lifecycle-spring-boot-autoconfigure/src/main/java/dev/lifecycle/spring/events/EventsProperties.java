@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.core.env.Environment;
-
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -22,7 +21,9 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("lifecycle.events")
 public record EventsProperties(
-        @DefaultValue(EventDefaults.MAX_PAYLOAD_KILOBYTES + "KB") DataSize maxPayloadSize,
+        @DefaultValue(EventDefaults.MAX_PAYLOAD_KILOBYTES + "KB")
+        DataSize maxPayloadSize,
+
         @Nullable List<Class<?>> types,
         @Nullable Duration drainTimeout,
         @DefaultValue("false") boolean allowMemory) {

@@ -1,16 +1,16 @@
 package dev.lifecycle.spring.events;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
-import org.springframework.context.ApplicationContext;
-import org.springframework.util.ClassUtils;
-import static java.util.Objects.requireNonNull;
-
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.type.filter.AssignableTypeFilter;
+import org.springframework.util.ClassUtils;
 
 /** Finds the subclasses of open event types, in the application's packages and in those of the types themselves. */
 record SubtypeScanner(ApplicationContext context) implements Function<Set<Class<?>>, Collection<Class<?>>> {

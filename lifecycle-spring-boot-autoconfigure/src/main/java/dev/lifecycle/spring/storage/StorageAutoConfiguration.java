@@ -1,5 +1,4 @@
 package dev.lifecycle.spring.storage;
-import org.springframework.boot.cloud.CloudPlatform;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.store.Storage;
@@ -19,6 +18,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -65,7 +65,8 @@ public final class StorageAutoConfiguration {
                 StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
             return properties.backend() == StorageProperties.Backend.MEMORY
                     ? new MemoryQueueStorage()
-                    : new JdbcQueueStorage(database(properties, dataSources, environment, () -> refuseFile(properties)));
+                    : new JdbcQueueStorage(
+                            database(properties, dataSources, environment, () -> refuseFile(properties)));
         }
 
         /** A file cannot share the application's transactions, so without a bot it is used only when asked for. */
@@ -95,7 +96,8 @@ public final class StorageAutoConfiguration {
             }
             return new PostgresDatabase(dataSource, properties.toOptions());
         }
-        String directory = Objects.requireNonNullElse(properties.directory(), "").strip();
+        String directory =
+                Objects.requireNonNullElse(properties.directory(), "").strip();
         boolean wouldVanish = directory.isEmpty() && CloudPlatform.KUBERNETES.isActive(environment);
         Path path = Path.of(directory.isEmpty() ? ".lifecycle" : directory);
         return new AutomaticDatabase(path, dataSource, properties.toOptions(), () -> {

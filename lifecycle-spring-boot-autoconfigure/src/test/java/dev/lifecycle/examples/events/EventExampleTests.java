@@ -1,9 +1,12 @@
 package dev.lifecycle.examples.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.events.DurableEvents;
 import dev.lifecycle.events.EventOptions;
+import dev.lifecycle.examples.events.Receipts.OrderPaid;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
@@ -14,11 +17,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.lifecycle.examples.events.Receipts.OrderPaid;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -34,7 +34,8 @@ class EventExampleTests {
     @Test
     void inSpring() {
         var clock = new AdjustableClock();
-        try (var context = new SpringApplicationBuilder(Application.class, Payments.class, Receipts.class, Subscriptions.class)
+        try (var context = new SpringApplicationBuilder(
+                        Application.class, Payments.class, Receipts.class, Subscriptions.class)
                 .web(WebApplicationType.NONE)
                 .initializers((GenericApplicationContext beans) -> {
                     beans.registerBean(AdjustableClock.class, () -> clock);

@@ -1,10 +1,9 @@
 package dev.lifecycle.examples.events;
 
 import dev.lifecycle.bus.Emitter;
-import org.springframework.stereotype.Component;
-
 import dev.lifecycle.examples.events.Receipts.OrderPaid;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
 
 @Component

@@ -1,5 +1,9 @@
 package dev.lifecycle.spring.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
@@ -19,17 +23,13 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.zaxxer.hikari.HikariDataSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -128,7 +128,11 @@ class DurableHandlerTests {
     }
 
     private static double gauge(ApplicationContext context, String name, String queue) {
-        return context.getBean(MeterRegistry.class).get("lifecycle.durable." + name).tag("queue", queue).gauge().value();
+        return context.getBean(MeterRegistry.class)
+                .get("lifecycle.durable." + name)
+                .tag("queue", queue)
+                .gauge()
+                .value();
     }
 
     @Test
@@ -144,7 +148,8 @@ class DurableHandlerTests {
                 assertThat(context.getBean(JdbcTemplate.class)
                                 .queryForList("SELECT cmin::text FROM lifecycle_staged", String.class))
                         .containsExactly("0", "0");
-                assertThat(outside.queryForList("SELECT 1 FROM lifecycle_staged")).isEmpty();
+                assertThat(outside.queryForList("SELECT 1 FROM lifecycle_staged"))
+                        .isEmpty();
             });
 
             expect(new Ordered(2), "invoice 2");
@@ -187,8 +192,10 @@ class DurableHandlerTests {
             clock.advance(Duration.ofHours(1));
             Waits.until(() -> gauge(context, "failed", "events:warehouse") == 1);
 
-            assertThat(context.getBean(LifecycleBus.class).statistics().failures()).isEqualTo(2);
-            ManagedQueue queue = context.getBean(EventsLifecycle.class).managedQueues().get(0);
+            assertThat(context.getBean(LifecycleBus.class).statistics().failures())
+                    .isEqualTo(2);
+            ManagedQueue queue =
+                    context.getBean(EventsLifecycle.class).managedQueues().get(0);
             FailedEntry failed = queue.failed(10).get(0);
             assertThat(failed.handler()).isEqualTo("warehouse.on(Ordered)");
             assertThat(queue.content(failed.id())).endsWith("{\"id\":-1}");
@@ -206,7 +213,9 @@ class DurableHandlerTests {
             telegram.say(1, "/order 7");
 
             expect("invoice 7");
-            assertThat(context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
+            assertThat(context.getBean(HikariDataSource.class)
+                            .getHikariPoolMXBean()
+                            .getActiveConnections())
                     .isLessThanOrEqualTo(2);
         }
     }
@@ -220,7 +229,8 @@ class DurableHandlerTests {
             assertThat(health(context).getStatus()).isEqualTo(Status.UP);
             assertThat(context.getBean(EventsLifecycle.class).managedQueues()).isEmpty();
             assertThat(context.getBean(HikariDataSource.class).isRunning()).isFalse();
-            assertThat(outside.queryForList("SELECT 1 FROM pg_tables WHERE tablename LIKE 'lifecycle%'")).isEmpty();
+            assertThat(outside.queryForList("SELECT 1 FROM pg_tables WHERE tablename LIKE 'lifecycle%'"))
+                    .isEmpty();
             assertThat(Thread.getAllStackTraces().keySet())
                     .filteredOn(thread -> !before.contains(thread))
                     .noneMatch(thread -> thread.getName().matches("lifecycle-(events|storage).*"));

@@ -1,5 +1,8 @@
 package dev.lifecycle.spring.events;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.lifecycle.testing.ChildJvm;
 import dev.lifecycle.testing.Postgres;
 import java.io.File;
@@ -14,9 +17,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Runs {@link OrderService} with the bus alone on its class path. */
@@ -112,7 +112,8 @@ class EventProcessTests {
     /** Ends the writing, waits for the backlog, and gives the number of repeated calls. */
     private int assertAllHandledInOrder(ChildJvm child) {
         jdbc.update("UPDATE committed SET open = false");
-        child.runUntil(() -> count("(SELECT 1 FROM lifecycle_staged UNION ALL SELECT 1 FROM lifecycle_inbox) AS stored") == 0);
+        child.runUntil(
+                () -> count("(SELECT 1 FROM lifecycle_staged UNION ALL SELECT 1 FROM lifecycle_inbox) AS stored") == 0);
 
         int[] reached = new int[OrderService.KEYS];
         int repeats = 0;
@@ -141,7 +142,8 @@ class EventProcessTests {
 
     private ChildJvm launch(String... settings) {
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> !entry.matches(".*(lifecycle-(bot|telegram|kafka|test|slack|webchat)\\b|kafka|actuator).*"))
+                .filter(entry ->
+                        !entry.matches(".*(lifecycle-(bot|telegram|kafka|test|slack|webchat)\\b|kafka|actuator).*"))
                 .collect(Collectors.joining(File.pathSeparator));
         List<String> arguments = new ArrayList<>(List.of(
                 "-Xmx128m",

@@ -8,10 +8,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -59,7 +58,11 @@ class OrderService {
 
     public static void main(String[] arguments) {
         // A build that is killed leaves no process behind.
-        ProcessHandle.current().parent().orElseThrow().onExit().thenRun(() -> Runtime.getRuntime().halt(1));
+        ProcessHandle.current()
+                .parent()
+                .orElseThrow()
+                .onExit()
+                .thenRun(() -> Runtime.getRuntime().halt(1));
         ConfigurableApplicationContext context = SpringApplication.run(OrderService.class, arguments);
         for (int writer = 0; writer < 2; writer++) {
             var random = new Random(writer + ProcessHandle.current().pid());
@@ -115,8 +118,9 @@ class OrderService {
                     String next = "UPDATE committed SET last = last + 1 WHERE key = ? AND open RETURNING last";
                     for (int found : jdbc.queryForList(next, Integer.class, key)) {
                         int number = rollsBack ? -found : found;
-                        context.publishEvent(List.of(new Placed(key, number), new Paid(key, number), new Refunded(key, number))
-                                .get(random.nextInt(kinds)));
+                        context.publishEvent(
+                                List.of(new Placed(key, number), new Paid(key, number), new Refunded(key, number))
+                                        .get(random.nextInt(kinds)));
                     }
                     if (random.nextInt(30) == 0) {
                         // Commits after events that were written later have been handled.

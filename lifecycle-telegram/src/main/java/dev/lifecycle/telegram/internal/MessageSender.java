@@ -3,7 +3,6 @@ package dev.lifecycle.telegram.internal;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
-import dev.lifecycle.bot.adapter.SendDeferredException;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
@@ -16,7 +15,6 @@ import dev.lifecycle.telegram.internal.client.CallPolicy;
 import dev.lifecycle.telegram.internal.client.Responses;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.ByteArrayInputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -94,35 +92,22 @@ public record MessageSender(BotApiClient client) {
 
     /** As {@link #send(OutgoingMessage)}, with the first part in the place of that message, unless the id is 0. */
     CompletableFuture<SentMessage> send(OutgoingMessage message, long replacedId) {
-        return inSequence(partsOf(message, replacedId), 0, prioritized(CallPolicy.UNTIL_CANCELLED, message));
+        return inSequence(
+                partsOf(message, replacedId),
+                0,
+                message.cause() == null ? CallPolicy.UNTIL_CANCELLED.asBulk() : CallPolicy.UNTIL_CANCELLED.asReply());
     }
 
-    /** Sends the message unless its first part would wait longer than the patience. */
-    public CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
+    /** Sends the message unless the policy gives up waiting for its first part. */
+    public CompletableFuture<SentMessage> sendOrDefer(OutgoingMessage message, CallPolicy policy) {
         List<Part> parts = partsOf(message, replacedBy(message));
         CompletableFuture<SentMessage> first =
-                parts.get(0).send(prioritized(CallPolicy.unlessDelayedBeyond(patience), message));
-        return Futures.then(first, (sent, failure) -> {
-            if (failure instanceof TelegramException.RateLimited
-                    || failure instanceof TelegramException.Unreachable
-                    || failure instanceof TelegramException.Unauthorized) {
-                return CompletableFuture.failedFuture(new SendDeferredException(failure));
-            }
-            return failure != null || parts.size() == 1
-                    ? first
-                    : inSequence(parts, 1, prioritized(CallPolicy.UNTIL_CANCELLED, message));
-        });
-    }
-
-    /** Lets the chat's messages that answer no update go as early as replies do. */
-    public void prioritize(Chat chat) {
-        if (client.hasBulkCalls()) {
-            client.prioritize(numericId(chat));
-        }
-    }
-
-    private static CallPolicy prioritized(CallPolicy policy, OutgoingMessage message) {
-        return message.cause() == null ? policy.asBulk() : policy;
+                SendFailures.orDeferred(parts.get(0).send(policy));
+        return parts.size() == 1
+                ? first
+                : Futures.then(
+                        first,
+                        (sent, failure) -> failure == null ? inSequence(parts, 1, policy.untilCancelled()) : first);
     }
 
     private List<Part> partsOf(OutgoingMessage message, long replacedId) {

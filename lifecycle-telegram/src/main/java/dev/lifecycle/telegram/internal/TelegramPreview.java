@@ -105,11 +105,15 @@ public final class TelegramPreview implements Preview {
         if (!isFirst) {
             return sender.edit(chat, cause, messageId, parametersFor(text), NOW_OR_NEVER);
         }
-        CompletableFuture<SentMessage> first =
-                sender.sendText(chat, cause, parametersFor(text), CallPolicy.UNTIL_CANCELLED);
+        CompletableFuture<SentMessage> first = sender.sendText(chat, cause, parametersFor(text), NOW_OR_NEVER);
         return Futures.cancelling(
-                first.whenComplete(
-                        (sent, failure) -> messageId = sent == null ? 0 : MessageSender.editableId(sent, cause)),
+                first.whenComplete((sent, failure) -> {
+                    messageId = sent == null ? 0 : MessageSender.editableId(sent, cause);
+                    if (failure != null && Failures.unwrap(failure) instanceof TelegramException.RateLimited) {
+                        // It was surely not posted, so the next text may be the first.
+                        shown = Text.of("");
+                    }
+                }),
                 first);
     }
 
@@ -120,6 +124,11 @@ public final class TelegramPreview implements Preview {
     @Override
     public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
         return sender.send(message, messageId);
+    }
+
+    @Override
+    public boolean mustFinish() {
+        return messageId != 0;
     }
 
     @Override

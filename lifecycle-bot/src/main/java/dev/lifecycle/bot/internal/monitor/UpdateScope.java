@@ -2,6 +2,9 @@ package dev.lifecycle.bot.internal.monitor;
 
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
+import dev.lifecycle.queue.internal.WriteBarrier;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -9,7 +12,7 @@ import org.slf4j.MDC;
  * What a thread has while it works for one update: the update's ids in the MDC, and its span.
  * Thread-safe.
  */
-public final class UpdateScope implements ThreadContext.UnitOfWork {
+public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier {
 
     /** The MDC key of the chat's id. */
     public static final String CHAT_ID = "chatId";
@@ -22,6 +25,8 @@ public final class UpdateScope implements ThreadContext.UnitOfWork {
     private final Span update;
     private final Runnable leavePlugins;
     private volatile Span command = Span.NONE;
+    private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
+    private volatile boolean replied;
     private volatile boolean ended;
 
     /**
@@ -63,6 +68,31 @@ public final class UpdateScope implements ThreadContext.UnitOfWork {
         try (Span.Scope ignored = enter()) {
             work.run();
         }
+    }
+
+    /** Sets what {@link #finishAfter} does. */
+    public void setBarrier(Consumer<CompletableFuture<?>> holdUntil) {
+        barrier = holdUntil;
+    }
+
+    @Override
+    public void finishAfter(CompletableFuture<?> stored) {
+        barrier.accept(stored);
+    }
+
+    /** Whether the update is in that chat. */
+    public boolean isIn(String chat) {
+        return chat.equals(chatId);
+    }
+
+    /** Notes that a reply to the update is being queued. */
+    public void noteReply() {
+        replied = true;
+    }
+
+    /** Whether a reply to the update has been queued. */
+    public boolean hasReplied() {
+        return replied;
     }
 
     /** Whether a monitor follows the update, and it has not ended. */

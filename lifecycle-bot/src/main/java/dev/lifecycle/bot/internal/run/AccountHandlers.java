@@ -6,9 +6,9 @@ import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Delivery;
-import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.UpdateProcessor;
+import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
 import dev.lifecycle.bot.internal.scenes.SceneSession;
@@ -59,6 +59,11 @@ record AccountHandlers(
     @Override
     public boolean hasScenes() {
         return !router.scenes().isEmpty();
+    }
+
+    @Override
+    public void tookOver() {
+        outbox.tookOverChats();
     }
 
     SceneSession sessionOf(Delivery delivery, @Nullable Sender member) {

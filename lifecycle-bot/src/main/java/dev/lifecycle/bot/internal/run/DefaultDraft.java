@@ -122,7 +122,7 @@ final class DefaultDraft implements Draft {
         for (int index = 0; index < messages.size(); index++) {
             Preview preview = index == 0 ? page.preview : replies.newPreview();
             if (!messages.get(index).toString().isBlank()) {
-                lastSend = replies.send(Reply.of(messages.get(index)), preview::finish);
+                lastSend = replies.finish(preview, Reply.of(messages.get(index)));
             }
         }
     }

@@ -238,7 +238,12 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public CompletableFuture<SentMessage> reply(Reply message) {
-        return account.outbox().forUser(replies.send(session.withStepTokens(message)));
+        return replies.sendAwaited(session.withStepTokens(message));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> send(Object method, Class<T> resultType) {
+        return replies.call(method, resultType);
     }
 
     @Override

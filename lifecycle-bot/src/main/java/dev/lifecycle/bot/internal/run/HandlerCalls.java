@@ -7,6 +7,7 @@ import dev.lifecycle.bot.handler.PluginStatus;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.outbox.SendFuture;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
@@ -47,7 +48,10 @@ final class HandlerCalls {
             throws Exception {
         Executor callbacks = account.workers().callbacks();
         CompletableFuture<?> future;
-        if (result instanceof Flow.Publisher<?> publisher) {
+        if (result instanceof SendFuture) {
+            // The outbox sees to that message, and waiting for it would hold the chat through a flood limit.
+            return actOn(null, handler, context);
+        } else if (result instanceof Flow.Publisher<?> publisher) {
             future = DraftSubscriber.stream(publisher, context, callbacks);
         } else if (result instanceof CompletionStage<?> stage) {
             future = stage.toCompletableFuture();

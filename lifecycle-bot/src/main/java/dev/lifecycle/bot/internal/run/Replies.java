@@ -4,8 +4,13 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.internal.outbox.Body;
+import dev.lifecycle.bot.internal.outbox.PendingMessage;
+import dev.lifecycle.bot.internal.outbox.PendingMessage.Role;
+import dev.lifecycle.bot.internal.outbox.ReplyGroup;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
@@ -33,9 +38,10 @@ final class Replies {
     /** An answer to a press is of no use later than this, so it does not wait out an outage. */
     private static final Duration PRESS_PATIENCE = Duration.ofSeconds(10);
 
-    /** The handler, and each reply that has not settled. */
+    /** The handler, each reply that is neither sent nor stored, and each write that the update has staged. */
     private final AtomicInteger unsettled = new AtomicInteger(1);
 
+    private final ReplyGroup group = new ReplyGroup();
     private final AccountHandlers account;
     private final Delivery delivery;
     private final IncomingUpdate update;
@@ -57,19 +63,59 @@ final class Replies {
         return IncomingUpdate.BUTTON.equals(update.type());
     }
 
-    CompletableFuture<SentMessage> send(Reply reply) {
-        return send(reply, account.adapter()::send);
+    CompletableFuture<SentMessage> sendAwaited(Reply reply) {
+        return isAbandoned()
+                ? stopped()
+                : queue(chat(), bodyOf(reply), Role.AWAITED, null).forUser(SentMessage.class::cast);
     }
 
-    CompletableFuture<SentMessage> send(Reply reply, Function<OutgoingMessage, CompletableFuture<SentMessage>> how) {
-        if (isAbandoned()) {
-            return CompletableFuture.failedFuture(new CancellationException("The bot has stopped"));
+    /** Sends the message that the preview has shown. The result may complete on the adapter's thread. */
+    CompletableFuture<?> finish(Preview preview, Reply reply) {
+        return isAbandoned()
+                ? stopped()
+                : queue(chat(), bodyOf(reply), Role.AWAITED, preview).result();
+    }
+
+    /** The call of an update that has no chat keeps its order among its sender's. */
+    <T> CompletableFuture<T> call(Object method, Class<T> resultType) {
+        Chat chat = Objects.requireNonNullElseGet(
+                update.chat(), () -> Chat.of(Objects.toString(Inbox.orderedBy(update), "")));
+        return isAbandoned()
+                ? stopped()
+                : queue(chat, Body.Call.of(method, account.adapter()), Role.AWAITED, null)
+                        .forUser(account.outbox().resultOf(method, resultType));
+    }
+
+    /** Whether any reply had to wait, and was stored. */
+    boolean hasStored() {
+        return group.hasStored();
+    }
+
+    /** Puts the update's finish off until the future has completed. */
+    void holdUntil(CompletableFuture<?> safe) {
+        holding(() -> safe, same -> same);
+    }
+
+    private void send(Reply reply, Role role) {
+        if (!isAbandoned()) {
+            queue(chat(), bodyOf(reply), role, null);
         }
-        var message = new OutgoingMessage(
-                chat(), reply, SceneEvent.answered(update), account.settings().payloadType());
+    }
+
+    private Body bodyOf(Reply reply) {
+        return new Body.Message(new OutgoingMessage(
+                chat(), reply, SceneEvent.answered(update), account.settings().payloadType()));
+    }
+
+    private PendingMessage queue(Chat chat, Body body, Role role, @Nullable Preview preview) {
+        scope.noteReply();
         try (Span.Scope ignored = scope.enter()) {
-            return holding(() -> account.outbox().enqueue(message, how));
+            return holding(() -> account.outbox().reply(chat, body, group, role, preview), PendingMessage::safe);
         }
+    }
+
+    private static <T> CompletableFuture<T> stopped() {
+        return CompletableFuture.failedFuture(new CancellationException("The bot has stopped"));
     }
 
     /** Sends a handler's result. A button on an inline message has no chat, so there it becomes the press's notice. */
@@ -77,7 +123,7 @@ final class Replies {
         if (isForPress() && update.chat() == null) {
             answerPress(reply.text());
         } else {
-            send(reply);
+            send(reply, Role.RESULT);
         }
     }
 
@@ -86,18 +132,20 @@ final class Replies {
         String text = account.settings().errorTemplate().replace(HandlerSettings.MESSAGE_PLACE, error);
         Runnable inChat = () -> {
             if (update.chat() != null) {
-                send(Reply.text(text));
+                send(Reply.text(text), Role.NOTICE);
             }
         };
         if (claimPress()) {
             // Sending runs hooks, which must not happen on the platform's I/O thread.
-            holding(() -> answer(text)
-                    .exceptionallyAsync(
-                            late -> {
-                                inChat.run();
-                                return null;
-                            },
-                            account.workers().callbacks()));
+            holding(
+                    () -> answer(text)
+                            .exceptionallyAsync(
+                                    late -> {
+                                        inChat.run();
+                                        return null;
+                                    },
+                                    account.workers().callbacks()),
+                    told -> told);
         } else {
             inChat.run();
         }
@@ -106,7 +154,7 @@ final class Replies {
     /** Answers the press, if there is one that still wants its answer. */
     void answerPress(@Nullable String notice) {
         if (claimPress()) {
-            holding(() -> answer(notice));
+            holding(() -> answer(notice), answered -> answered);
         }
     }
 
@@ -118,7 +166,7 @@ final class Replies {
 
     private CompletableFuture<?> answer(@Nullable String notice) {
         CompletableFuture<?> answer =
-                call("answerPress", () -> account.adapter().answerPress(update, notice));
+                traced("answerPress", () -> account.adapter().answerPress(update, notice));
         CompletableFuture<Void> limit = account.workers().after(PRESS_PATIENCE);
         limit.thenRun(() -> answer.cancel(false));
         answer.whenComplete((any, failure) -> {
@@ -150,10 +198,10 @@ final class Replies {
     }
 
     CompletableFuture<?> inChatOrder(Supplier<CompletableFuture<?>> step) {
-        return call("preview", () -> account.outbox().inChatOrder(chat(), step));
+        return traced("preview", () -> account.outbox().inChatOrder(chat(), step));
     }
 
-    private CompletableFuture<?> call(String method, Supplier<CompletableFuture<?>> start) {
+    private CompletableFuture<?> traced(String method, Supplier<CompletableFuture<?>> start) {
         try (Span.Scope ignored = scope.enter()) {
             return account.monitor().callBegan(account.adapter().name(), method).until(start);
         }
@@ -192,13 +240,13 @@ final class Replies {
     }
 
     /** What comes after the update has finished is sent like any other message. */
-    private <F extends CompletableFuture<?>> F holding(Supplier<F> sending) {
+    private <F> F holding(Supplier<F> sending, Function<F, CompletableFuture<?>> until) {
         if (unsettled.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
             return sending.get();
         }
         try {
             F sent = sending.get();
-            sent.whenComplete((any, refusal) -> settleOne());
+            until.apply(sent).whenComplete((any, refusal) -> settleOne());
             return sent;
         } catch (RuntimeException | Error failure) {
             settleOne();

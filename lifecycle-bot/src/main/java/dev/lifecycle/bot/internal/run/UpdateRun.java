@@ -64,6 +64,7 @@ final class UpdateRun {
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
         this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
+        scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);
         this.chain = new HandlerChain(account, context, hooks, delivery, scope);
     }

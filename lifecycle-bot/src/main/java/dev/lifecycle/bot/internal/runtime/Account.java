@@ -10,8 +10,9 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.delivery.InboxStatus;
-import dev.lifecycle.bot.internal.Outbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.outbox.Outbox;
+import dev.lifecycle.bot.internal.outbox.OutboxParts;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
@@ -21,6 +22,7 @@ import dev.lifecycle.hooks.AdapterBotOnline;
 import dev.lifecycle.hooks.AdapterStatusChange;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.Retry;
 import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.queue.internal.QueueThreads;
@@ -47,7 +49,6 @@ final class Account implements Intake {
     final Adapter adapter;
     final Outbox outbox;
 
-    /** What applications get in place of the outbox, which they must not be able to close. */
     final Messenger messenger;
 
     final boolean disabled;
@@ -65,22 +66,15 @@ final class Account implements Intake {
     @GuardedBy("this")
     private boolean stopping;
 
-    Account(
-            Adapter adapter,
-            boolean disabled,
-            LifecycleBus bus,
-            QueueThreads workers,
-            BotMonitor monitor,
-            @Nullable BotHost host) {
+    Account(Adapter adapter, boolean disabled, LifecycleBus bus, QueueThreads workers, OutboxParts outboxes) {
         this.adapter = adapter;
         this.disabled = disabled;
         this.bus = bus;
         this.workers = workers;
-        this.outbox = new Outbox(
-                adapter, bus, monitor, workers.callbacks(), () -> host == null ? null : host.pendingCommit());
-        this.messenger = (chat, message) -> outbox.send(chat, message);
+        this.outbox = new Outbox(adapter, outboxes);
+        this.messenger = outbox.messenger();
         if (disabled) {
-            outbox.close();
+            outbox.close(Deadline.in(Duration.ZERO));
         }
     }
 
@@ -179,8 +173,16 @@ final class Account implements Intake {
         online();
         mayFlow.thenRun(() -> {
             inbox().ifPresent(UpdatePipeline::flow);
+            startOutbox();
             flowing.complete(null);
         });
+    }
+
+    private synchronized void startOutbox() {
+        UpdatePipeline pipeline = inbox;
+        if (!stopping) {
+            outbox.start(pipeline == null ? null : pipeline::holdsLock);
+        }
     }
 
     /** Lets updates flow, once the adapter has started. */

@@ -1,7 +1,7 @@
 package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.hooks.internal.CoreHooks;
-import java.util.concurrent.CompletableFuture;
+import dev.lifecycle.queue.spi.CallerTransaction;
 import org.jspecify.annotations.Nullable;
 
 /** A container, such as Spring, that a bot runs in. */
@@ -13,7 +13,7 @@ public interface BotHost {
     /** Puts back the container's own handlers of a plugin that has been loaded again. */
     void restoreHandlers(String plugin);
 
-    /** Null outside a transaction; else a future that tells whether the current thread's transaction has committed. */
+    /** The current thread's transaction, or null outside one. */
     @Nullable
-    CompletableFuture<Boolean> pendingCommit();
+    CallerTransaction transaction();
 }

@@ -6,19 +6,26 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.monitor.CompositeMonitor;
+import dev.lifecycle.bot.internal.outbox.EntryCodec;
+import dev.lifecycle.bot.internal.outbox.OutboxParts;
 import dev.lifecycle.bot.internal.run.HandlerRuntime;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.hooks.internal.CoreHooks;
+import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.queue.internal.QueueLimits;
 import dev.lifecycle.queue.internal.QueueThreads;
+import dev.lifecycle.queue.internal.StagingWriter;
+import dev.lifecycle.queue.internal.StoredQueueView;
+import dev.lifecycle.queue.spi.CallerTransaction;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a bot is made of. It exists from the bot's creation to its close. */
@@ -30,12 +37,16 @@ record BotParts(
         CircuitBreaker circuitBreaker,
         BotThreads threads,
         QueueThreads workers,
+        OutboxParts outboxes,
         CompositeMonitor monitors,
         HandlerRuntime handlers,
         List<Account> accounts,
         UpdatePipeline.Factory pipelines,
         QueueLimits limits,
         Duration drainTimeout) {
+
+    /** They only decode messages and hand them to the adapter. */
+    private static final int OUTBOX_WORKERS = 4;
 
     static BotParts from(BotOptions options, @Nullable BotHost host, UpdatePipeline.Factory pipelines) {
         Storage storage = options.storage().orElse(null);
@@ -64,6 +75,17 @@ record BotParts(
         var workers = new QueueThreads(options.maxWorkers(), threads::forRole, bus.clock());
         var circuitBreaker = new CircuitBreaker(storage::backend, storage::location, options.storageCooldown(), bus);
         var monitors = new CompositeMonitor();
+        Supplier<@Nullable CallerTransaction> transactions = host == null ? () -> null : host::transaction;
+        var outboxes = new OutboxParts(
+                storage,
+                circuitBreaker,
+                new StagingWriter(storage.queues(), circuitBreaker, workers, transactions),
+                new QueueThreads(OUTBOX_WORKERS, role -> threads.forRole("outbox-" + role), bus.clock()),
+                workers.callbacks(),
+                bus,
+                monitors,
+                transactions,
+                options.chatCapacity());
         return new BotParts(
                 bus,
                 host == null ? new CoreHooks(bus) : host.coreHooks(),
@@ -72,6 +94,7 @@ record BotParts(
                 circuitBreaker,
                 threads,
                 workers,
+                outboxes,
                 monitors,
                 new HandlerRuntime(
                         bus,
@@ -82,12 +105,7 @@ record BotParts(
                         host == null ? plugin -> {} : host::restoreHandlers),
                 options.adapters().stream()
                         .map(adapter -> new Account(
-                                adapter,
-                                options.disabledAdapters().contains(adapter.name()),
-                                bus,
-                                workers,
-                                monitors,
-                                host))
+                                adapter, options.disabledAdapters().contains(adapter.name()), bus, workers, outboxes))
                         .toList(),
                 pipelines,
                 new QueueLimits(
@@ -106,6 +124,26 @@ record BotParts(
                 throw new SetupException(problem.replace("%s", key.apply(adapter)), fix);
             }
         }
+    }
+
+    StagingWriter staging() {
+        return outboxes.staging();
+    }
+
+    /** The account's outbox as it is stored. */
+    ManagedQueue outboxOf(Account account) {
+        return new StoredQueueView(
+                "outbox:" + account.adapter.name(),
+                storage.queues(),
+                account.outbox.store().queue(),
+                circuitBreaker,
+                bus.clock(),
+                EntryCodec::describe);
+    }
+
+    /** Makes a blocking call on a thread that users' code may block too. */
+    <T> CompletableFuture<T> inBackground(Supplier<T> call) {
+        return CompletableFuture.supplyAsync(call, workers.callbacks().forCaller());
     }
 
     List<Account> enabledAccounts() {

@@ -370,4 +370,28 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
     public CompletableFuture<Boolean> replay(String adapter, String updateId) {
         return parts.onInbox(adapter, inbox -> inbox.replay(updateId));
     }
+
+    @Override
+    public CompletableFuture<Long> waitingMessages(String adapter) {
+        Account account = parts.account(adapter);
+        return parts.inBackground(account.outbox::countWaiting);
+    }
+
+    @Override
+    public CompletableFuture<List<FailedEntry>> failedMessages(String adapter, int limit) {
+        ManagedQueue outbox = parts.outboxOf(parts.account(adapter));
+        return parts.inBackground(() -> outbox.failed(limit));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> replayMessage(String adapter, String messageId) {
+        Account account = parts.account(adapter);
+        return parts.inBackground(() -> {
+            boolean found = parts.outboxOf(account).replay(messageId);
+            if (found) {
+                account.outbox.wake();
+            }
+            return found;
+        });
+    }
 }

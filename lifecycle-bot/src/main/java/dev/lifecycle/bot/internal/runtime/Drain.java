@@ -71,6 +71,7 @@ final class Drain {
         Runnable unload = () -> unloaded.set(parts.handlers().unloadPlugins());
         lastStep("unloading the plugins", List.of(parts.workers().spawn("stop", unload)));
         awaitSends();
+        stopOutboxes();
         report(launched.size(), requireNonNull(unloaded.get()), finished() - finishedBefore);
     }
 
@@ -92,12 +93,27 @@ final class Drain {
     }
 
     private void awaitSends() {
-        if (!deadline.await(BotParts.all(parts.accounts(), account -> account.outbox.whenSettled()))) {
+        if (!deadline.await(BotParts.all(parts.accounts(), account -> account.outbox.whenSafe()))) {
             int unsent = parts.accounts().stream()
-                    .mapToInt(account -> account.outbox.abort())
+                    .mapToInt(account -> account.outbox.abortReplies())
                     .sum();
-            faults.add(unsent + " messages were not sent");
+            if (unsent > 0) {
+                faults.add(unsent + " replies were not sent");
+            }
         }
+    }
+
+    /** Last, since handlers, runners and plugins may all wait for a message. Each stop keeps to the deadline by itself. */
+    private void stopOutboxes() {
+        BotParts.all(
+                        parts.enabledAccounts(),
+                        account -> parts.workers().spawn("stop", () -> {
+                            if (!account.outbox.stop(deadline)) {
+                                faults.add("not all messages of " + account.adapter.name()
+                                        + " were sent or left to the next process");
+                            }
+                        }))
+                .join();
     }
 
     /** Waits for steps that run on threads of their own, and interrupts those that overrun. */

@@ -1,15 +1,21 @@
 package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's failed entries, in whichever of its partitions they failed. Reading them needs no lock. Thread-safe. */
 public record FailedRows(Database database, String queue) {
+
+    /** Orders entries that had no position, and failed at the same moment. */
+    private static final AtomicLong INSERTED = new AtomicLong();
 
     private static final String ALL = " FROM lifecycle_failed WHERE account IN (SELECT id FROM lifecycle_account"
             + " WHERE substr(name || '" + QueueName.SEPARATOR + "', 1, length(?)) = ?)";
@@ -66,6 +72,27 @@ public record FailedRows(Database database, String queue) {
             connection.updateAll(put, rows);
             return !rows.isEmpty();
         });
+    }
+
+    static void insert(SqlConnection connection, StagingChange.Fail fail) throws SQLException {
+        String addQueue = "INSERT INTO lifecycle_account (name, tenure, running) SELECT ?, 0, 0"
+                + " WHERE NOT EXISTS (SELECT 1 FROM lifecycle_account WHERE name = ?) ON CONFLICT DO NOTHING";
+        String insert = "INSERT INTO lifecycle_failed"
+                + " (account, update_id, lane, seq, failed_at, error_type, error_message, handler, payload)"
+                + " SELECT id, ?, ?, ?, ?, ?, ?, ?, ? FROM lifecycle_account WHERE name = ? ON CONFLICT DO NOTHING";
+        FailedEntry failed = fail.description();
+        connection.update(addQueue, fail.queue(), fail.queue());
+        connection.update(
+                insert,
+                failed.id(),
+                failed.key(),
+                INSERTED.incrementAndGet(),
+                failed.failedAt(),
+                failed.errorType(),
+                failed.errorMessage(),
+                failed.handler(),
+                fail.payload(),
+                fail.queue());
     }
 
     /** Deletes one, and tells whether there was one. */

@@ -1,16 +1,17 @@
 package dev.lifecycle.queue.internal.store;
-import dev.lifecycle.queue.spi.ConsumerRoute;
-import java.util.Collection;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.ConsumerRoute;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Durable queues in a database. */
@@ -83,6 +84,23 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     public List<ConsumerRoute> routes() {
         return database.query(
                 "SELECT consumer, queue FROM lifecycle_route", row -> new ConsumerRoute(row.text(1), row.text(2)));
+    }
+
+    @Override
+    public @Nullable Set<String> busyLanes(String queue, int mostEntries) {
+        return LaneQueries.busy(database, queue, mostEntries);
+    }
+
+    @Override
+    public int laneSize(String queue, String lane, int most) {
+        return LaneQueries.size(database, queue, lane, most);
+    }
+
+    @Override
+    public byte @Nullable [] stagedPayload(String queue, String name) {
+        String select = "SELECT payload FROM " + StagedRows.TABLE + " WHERE queue = ? AND name = ?";
+        List<byte[]> found = database.query(select, row -> row.bytes(1), queue, name);
+        return found.isEmpty() ? null : found.get(0);
     }
 
     @Override

@@ -97,6 +97,11 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     @Override
+    public List<StoredEntry> admitInLaneOrder(Instant now, int limit) {
+        return LaneQueries.admit(fence, database.isPostgres(), name.stored(), now, Limits.checked(limit));
+    }
+
+    @Override
     public StagedDue stagedDue() {
         return fence.read(connection -> StagedRows.due(connection, name.stored()));
     }

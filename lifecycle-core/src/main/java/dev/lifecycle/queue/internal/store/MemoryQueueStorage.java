@@ -1,18 +1,20 @@
 package dev.lifecycle.queue.internal.store;
-import java.util.Set;
-import dev.lifecycle.queue.spi.ConsumerRoute;
-import java.util.Collection;
 
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.ConsumerRoute;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ public final class MemoryQueueStorage implements QueueStorage {
 
     private final Map<String, MemoryQueueStore.Content> queues = new ConcurrentHashMap<>();
     private final Set<ConsumerRoute> routes = ConcurrentHashMap.newKeySet();
-    private final MemoryStaging staging = new MemoryStaging();
+    private final MemoryStaging staging = new MemoryStaging(this::keepAsFailed);
 
     @Override
     public String backend() {
@@ -119,7 +121,47 @@ public final class MemoryQueueStorage implements QueueStorage {
     }
 
     @Override
+    public @Nullable Set<String> busyLanes(String queue, int mostEntries) {
+        synchronized (staging) {
+            List<String> lanes = lanes(queue).limit(mostEntries + 1L).toList();
+            return lanes.size() > mostEntries ? null : new HashSet<>(lanes);
+        }
+    }
+
+    @Override
+    public int laneSize(String queue, String lane, int most) {
+        synchronized (staging) {
+            return (int) lanes(queue).filter(lane::equals).limit(most).count();
+        }
+    }
+
+    @Override
+    public byte @Nullable [] stagedPayload(String queue, String name) {
+        return staging.payload(queue, name);
+    }
+
+    @Override
     public void close() {}
+
+    private Stream<String> lanes(String queue) {
+        return Stream.concat(
+                contentOf(queue).entries.values().stream()
+                        .map(StoredEntry::lane)
+                        .filter(Objects::nonNull),
+                staging.lanes(queue));
+    }
+
+    private void keepAsFailed(StagingChange.Fail fail) {
+        FailedEntry failed = fail.description();
+        var entry = new StoredEntry(
+                0,
+                failed.id(),
+                failed.key(),
+                fail.payload(),
+                0,
+                failed.failedAt().toEpochMilli());
+        contentOf(fail.queue()).failures.put(failed.id(), new MemoryQueueStore.Failure(entry, failed));
+    }
 
     private MemoryQueueStore.Content contentOf(String queue) {
         return queues.computeIfAbsent(queue, unused -> new MemoryQueueStore.Content());

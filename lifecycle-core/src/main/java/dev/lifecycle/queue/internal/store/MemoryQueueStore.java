@@ -21,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A queue on the heap. */
@@ -140,8 +141,24 @@ final class MemoryQueueStore implements QueueStore {
 
     @Override
     public List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit) {
+        return admit(() -> staging.takeDue(name, priority, now.toEpochMilli(), Limits.checked(limit)), now);
+    }
+
+    @Override
+    public List<StoredEntry> admitInLaneOrder(Instant now, int limit) {
+        return admit(() -> staging.takeInLaneOrder(name, now.toEpochMilli(), Limits.checked(limit)), now);
+    }
+
+    private List<StoredEntry> admit(Supplier<List<MemoryStaging.Staged>> take, Instant now) {
+        // In one step for those who count a lane's entries.
+        synchronized (staging) {
+            return appendAll(take.get(), now);
+        }
+    }
+
+    private List<StoredEntry> appendAll(List<MemoryStaging.Staged> taken, Instant now) {
         List<StoredEntry> admitted = new ArrayList<>();
-        for (MemoryStaging.Staged due : staging.takeDue(name, priority, now.toEpochMilli(), Limits.checked(limit))) {
+        for (MemoryStaging.Staged due : taken) {
             StagingChange.Put put = due.put();
             admitted.add(append(
                     new StoredEntry(0, put.id(), put.lane(), put.payload(), 0, now.toEpochMilli()), due.attempts()));
@@ -152,7 +169,8 @@ final class MemoryQueueStore implements QueueStore {
     @Override
     public void rewrite(long position, byte[] payload) {
         content.entries.computeIfPresent(
-                position, (same, row) -> new StoredEntry(position, row.id(), row.lane(), payload, 1, row.receivedAtMillis()));
+                position,
+                (same, row) -> new StoredEntry(position, row.id(), row.lane(), payload, 1, row.receivedAtMillis()));
     }
 
     @Override

@@ -12,8 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The staged entries of all queues of one storage on the heap. Thread-safe. */
 final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChange> {
@@ -34,6 +40,12 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
     @GuardedBy("this")
     private long lastSerial;
 
+    private final Consumer<StagingChange.Fail> keepAsFailed;
+
+    MemoryStaging(Consumer<StagingChange.Fail> keepAsFailed) {
+        this.keepAsFailed = keepAsFailed;
+    }
+
     @Override
     public Class<StagingChange> kind() {
         return StagingChange.class;
@@ -48,6 +60,8 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
         for (StagingChange change : changes) {
             if (change instanceof Put put) {
                 put(put, 0);
+            } else if (change instanceof StagingChange.Fail fail) {
+                keepAsFailed.accept(fail);
             } else if (change instanceof StagingChange.Remove remove) {
                 remove(remove.queue(), remove.name());
             } else if (change instanceof StagingChange.Conditional condition) {
@@ -80,6 +94,46 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
             due.add(next);
         }
         return due;
+    }
+
+    synchronized List<Staged> takeInLaneOrder(String queue, long nowMillis, int limit) {
+        List<Staged> normal = entries(queue, Priority.NORMAL).stream()
+                .limit(limit)
+                .filter(staged -> staged.put().dueAtMillis() <= nowMillis)
+                .toList();
+        Set<String> lanes = normal.stream()
+                .map(staged -> staged.put().lane())
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        Stream<Staged> bulk = entries(queue, Priority.BULK).stream()
+                .filter(staged -> staged.put().dueAtMillis() <= nowMillis
+                        && lanes.contains(staged.put().lane()));
+        List<Staged> taken = Stream.concat(normal.stream(), bulk)
+                .sorted(IN_ORDER)
+                .limit(limit)
+                .toList();
+        for (Staged each : taken) {
+            entries(queue, each.put().priority()).remove(each);
+            String name = each.put().name();
+            if (name != null) {
+                byQueueAndName.remove(List.of(queue, name));
+            }
+        }
+        return taken;
+    }
+
+    /** The lane of each entry that is due at once. Synchronize on this object until the stream has ended. */
+    synchronized Stream<String> lanes(String queue) {
+        return Stream.concat(entries(queue, Priority.NORMAL).stream(), entries(queue, Priority.BULK).stream())
+                .map(Staged::put)
+                .filter(put -> put.dueAtMillis() == 0)
+                .map(Put::lane)
+                .filter(Objects::nonNull);
+    }
+
+    synchronized byte @Nullable [] payload(String queue, String name) {
+        Staged named = byQueueAndName.get(List.of(queue, name));
+        return named == null ? null : named.put().payload();
     }
 
     synchronized List<String> queues() {

@@ -65,12 +65,15 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
             if (change instanceof StagingChange.Put put) {
                 run.add(put);
                 insert(connection, table, run, REPLACE);
+            } else if (change instanceof StagingChange.Fail fail) {
+                FailedRows.insert(connection, fail);
             } else if (change instanceof StagingChange.Remove remove) {
                 connection.update(
                         "DELETE FROM " + table + " WHERE queue = ? AND name = ?", remove.queue(), remove.name());
             } else if (change instanceof StagingChange.Conditional condition) {
                 // An update, since that locks the row on both databases.
-                String lock = "UPDATE " + table + " SET attempts = attempts WHERE queue = ? AND name = ? AND entry_id = ?";
+                String lock =
+                        "UPDATE " + table + " SET attempts = attempts WHERE queue = ? AND name = ? AND entry_id = ?";
                 boolean present = connection.update(lock, condition.queue(), condition.name(), condition.id()) > 0;
                 if (present == condition.ifPresent()) {
                     write(connection, table, condition.changes());

@@ -3,6 +3,7 @@ package dev.lifecycle.telegram.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lifecycle.bot.adapter.EncodedCall;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.ThreadContext;
@@ -147,14 +148,35 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         return deliver(method, 0, chat -> json, CallPolicy.UNTIL_CANCELLED);
     }
 
-    /** Whether any bulk call is unfinished. */
-    public boolean hasBulkCalls() {
-        return context.hasBulkCalls();
+    /**
+     * Reads the method and its files, for a later {@link #deliver(EncodedCall, CallPolicy)}.
+     *
+     * @throws IllegalArgumentException if it is faulty, or a file is unreadable or too large
+     */
+    public EncodedCall encode(PartialBotApiMethod<?> method) {
+        try {
+            method.validate();
+            var uploads = new Uploads();
+            String parameters = MethodEncoder.encode(method, uploads).toString();
+            return new EncodedCall(endpoint(method.getMethod()).name, parameters, uploads.readAll());
+        } catch (IOException | TelegramApiValidationException faulty) {
+            throw new IllegalArgumentException(
+                    method.getMethod() + " cannot be sent: " + context.token.describe(faulty));
+        }
     }
 
-    /** Treats the chat's bulk calls as interactive until an interactive one for it comes. */
-    public void prioritize(long chatId) {
-        context.io.execute(() -> context.scheduler.prioritize(chatId));
+    /** As {@link #deliver(String, long, LongFunction, CallPolicy)}, for any method. */
+    public CompletableFuture<byte[]> deliver(EncodedCall call, CallPolicy policy) {
+        try {
+            var parameters = (ObjectNode) TelegramJson.mapper().readTree(call.parameters());
+            return context.submit(
+                    ApiRequest.of(
+                            parameters, Uploads.of(call.files()), endpoint(call.method()), settings.requestTimeout()),
+                    policy);
+        } catch (IOException damaged) {
+            return CompletableFuture.failedFuture(
+                    new TelegramException.BadRequest(call.method(), 0, context.token.describe(damaged)));
+        }
     }
 
     /** The count of nanoseconds on the bus's clock. */
@@ -213,7 +235,8 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         return context.submit(request, CallPolicy.within(settings.requestTimeout()));
     }
 
-    private <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {
+    /** The method's result in a successful answer. */
+    public <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {
         try {
             return method.deserializeResponse(new String(answer, UTF_8));
         } catch (TelegramApiRequestException | RuntimeException e) {

@@ -6,9 +6,9 @@ import dev.lifecycle.internal.Threads;
 import dev.lifecycle.telegram.client.AttemptListener;
 import dev.lifecycle.telegram.client.TelegramException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that one client's calls share, and the record of what is pending. Its methods are thread-safe. */
@@ -32,7 +32,7 @@ final class ClientContext {
     volatile @Nullable AttemptListener listener;
 
     private final ConcurrentHashMap<CompletableFuture<?>, String> pending = new ConcurrentHashMap<>(1024);
-    private final AtomicInteger pendingBulk = new AtomicInteger();
+
     private final AtomicBoolean closed = new AtomicBoolean();
 
     ClientContext(ClientSettings settings, LifecycleBus bus) {
@@ -55,17 +55,13 @@ final class ClientContext {
 
     CompletableFuture<byte[]> submit(ApiRequest request, CallPolicy policy) {
         var call = new RetryingCall(this, request, policy);
-        if (policy.bulk()) {
-            pendingBulk.incrementAndGet();
-            call.result.whenComplete((answer, failure) -> pendingBulk.decrementAndGet());
-        }
         track(call.result, request.endpoint().name, call::abandon);
         io.execute(call::start);
+        CompletionStage<?> recall = policy.recall();
+        if (recall != null) {
+            recall.thenRun(() -> io.execute(call::recall));
+        }
         return call.result;
-    }
-
-    boolean hasBulkCalls() {
-        return pendingBulk.get() > 0;
     }
 
     /** Makes sure that the future ends when the client closes. If it fails, the clean-up runs on the I/O thread. */

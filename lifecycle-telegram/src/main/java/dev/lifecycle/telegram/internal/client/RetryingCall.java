@@ -30,6 +30,11 @@ final class RetryingCall implements HttpAttempt.Outcome {
     private IoThread.Timer timer = IoThread.Timer.NONE;
     private boolean queued;
     private boolean probing;
+    private boolean recalled;
+
+    /** Set once its outcome is known, which its result shows only after the hooks. */
+    private boolean ending;
+
     private int attempts;
     private int migrations;
 
@@ -43,13 +48,8 @@ final class RetryingCall implements HttpAttempt.Outcome {
         this.started = context.io.now();
     }
 
-    @Nullable
-    Object chat() {
-        return request.chat();
-    }
-
-    boolean isBulk() {
-        return policy.bulk();
+    CallPolicy.Kind kind() {
+        return policy.kind();
     }
 
     /** Whether it counts against the bot's overall pace. */
@@ -77,6 +77,16 @@ final class RetryingCall implements HttpAttempt.Outcome {
         if (attempt != null) {
             attempt.abort();
             endAttempt();
+        }
+    }
+
+    /** Ends its patience. An attempt that is under way goes on. */
+    void recall() {
+        recalled = true;
+        if (attempt == null && !isOver() && !ending) {
+            abandon();
+            giveUp(new TelegramException.RateLimited(
+                    request.endpoint().name, 0, "it was recalled while it waited", Duration.ZERO));
         }
     }
 
@@ -127,10 +137,11 @@ final class RetryingCall implements HttpAttempt.Outcome {
         }
         queued = true;
         context.scheduler.enqueue(this);
-        if (queued && policy.patience() != null) {
+        if (queued && (recalled || policy.patience() != null)) {
             timer.cancel();
             timer = context.io.schedule(patienceLeft(), () -> {
                 context.scheduler.withdraw(this);
+                returnTurn();
                 giveUp(lastFailure != null ? lastFailure : context.scheduler.reasonForDelay(request.endpoint().name));
             });
         }
@@ -177,6 +188,7 @@ final class RetryingCall implements HttpAttempt.Outcome {
         if (scheduled) {
             context.scheduler.recordReached();
         }
+        ending = true;
         endAttempt();
         if (announced) {
             context.hooks.succeeded(request.endpoint(), started, () -> result.complete(body));
@@ -259,13 +271,14 @@ final class RetryingCall implements HttpAttempt.Outcome {
     }
 
     private long patienceLeft() {
-        Duration patience = policy.patience();
+        Duration patience = recalled ? Duration.ZERO : policy.patience();
         return patience == null
                 ? Long.MAX_VALUE
                 : Math.max(0, TimeUnit.NANOSECONDS.convert(patience) - (context.io.now() - started));
     }
 
     private void giveUp(TelegramException failure) {
+        ending = true;
         if (announced && (attempts > 0 || !policy.mayBeSkipped())) {
             context.hooks.failed(
                     request.endpoint(), started, failure, attempts, () -> result.completeExceptionally(failure));

@@ -2,17 +2,9 @@ package dev.lifecycle.telegram.internal.client;
 
 import dev.lifecycle.telegram.client.TelegramClient;
 import dev.lifecycle.telegram.client.TelegramException;
-import io.github.bucket4j.Bandwidth;
-import io.github.bucket4j.Bucket;
-import io.github.bucket4j.BucketConfiguration;
-import io.github.bucket4j.ConsumptionProbe;
 import io.github.bucket4j.TimeMeter;
-import io.github.bucket4j.TokensInheritanceStrategy;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,25 +21,19 @@ final class SendScheduler {
     static final int RESERVED_CONNECTIONS = 32;
 
     private static final Logger log = LoggerFactory.getLogger(TelegramClient.class);
-    private static final int MESSAGES_PER_SECOND = 30;
+
     private static final int FAILURES_TO_LOG = 3;
     private static final int FAILURES_TO_THROTTLE = 10;
     private static final Duration OUTAGE_INTERVAL = Duration.ofSeconds(1);
 
     private final IoThread io;
     private final long botId;
-    private final Bucket overallPace;
+    private final OverallPace overallPace;
 
     // The queues, most urgent first.
     private final Set<RetryingCall> unpaced = new LinkedHashSet<>();
     private final Set<RetryingCall> paced = new LinkedHashSet<>();
     private final Set<RetryingCall> bulk = new LinkedHashSet<>();
-
-    /** Finds a chat's call in the bulk queue. The bot sends one at a time to a chat. */
-    private final Map<Object, RetryingCall> bulkByChat = new HashMap<>();
-
-    /** Chats whose bulk calls count as interactive, because a reply waits behind them. */
-    private final Set<Object> prioritized = new HashSet<>();
 
     private int inFlight;
     private long failuresInARow;
@@ -59,59 +45,29 @@ final class SendScheduler {
     SendScheduler(IoThread io, TimeMeter clock, long botId) {
         this.io = io;
         this.botId = botId;
-        this.overallPace = Bucket.builder()
-                .withCustomTimePrecision(clock)
-                .addLimit(paceOfOneIn(1))
-                .build();
+        this.overallPace = new OverallPace(clock);
         this.nextOutageAttempt = io.now();
     }
 
-    private static Bandwidth paceOfOneIn(int processes) {
-        return Bandwidth.builder()
-                .capacity(Math.max(1, MESSAGES_PER_SECOND / processes))
-                .refillGreedy(MESSAGES_PER_SECOND, Duration.ofSeconds(processes))
-                .build();
-    }
-
     void shareAmong(int processes) {
-        overallPace.replaceConfiguration(
-                BucketConfiguration.builder().addLimit(paceOfOneIn(processes)).build(),
-                TokensInheritanceStrategy.AS_IS);
+        overallPace.shareAmong(processes);
     }
 
     /** The call hears {@link RetryingCall#admitted()}, perhaps at once, and must then {@link #release()} its connection. */
     void enqueue(RetryingCall call) {
-        if (call.isBulk() && !prioritized.contains(call.chat())) {
-            bulk.add(call);
-            bulkByChat.put(call.chat(), call);
-        } else {
-            interactiveQueueOf(call).add(call);
-        }
-        if (!call.isBulk()) {
-            prioritized.remove(call.chat());
-        }
+        queueOf(call).add(call);
         admit();
-    }
-
-    /** Treats the chat's bulk calls as interactive until an interactive one for it comes. */
-    void prioritize(Object chat) {
-        prioritized.add(chat);
-        RetryingCall waiting = bulkByChat.get(chat);
-        if (waiting != null) {
-            withdraw(waiting);
-            interactiveQueueOf(waiting).add(waiting);
-        }
-        admit();
-    }
-
-    private Set<RetryingCall> interactiveQueueOf(RetryingCall call) {
-        return call.takesOverallTurn() ? paced : unpaced;
     }
 
     void withdraw(RetryingCall call) {
-        if (!interactiveQueueOf(call).remove(call) && bulk.remove(call)) {
-            bulkByChat.remove(call.chat(), call);
+        queueOf(call).remove(call);
+    }
+
+    private Set<RetryingCall> queueOf(RetryingCall call) {
+        if (call.kind() == CallPolicy.Kind.BULK) {
+            return bulk;
         }
+        return call.takesOverallTurn() ? paced : unpaced;
     }
 
     void release() {
@@ -163,9 +119,7 @@ final class SendScheduler {
                 inFlight++;
                 call.admitted();
             }
-            if (bulk.isEmpty() && !prioritized.isEmpty()) {
-                prioritized.clear();
-            }
+
         } finally {
             admitting = false;
         }
@@ -194,10 +148,6 @@ final class SendScheduler {
             nextOutageAttempt = now + OUTAGE_INTERVAL.toNanos();
             return 0;
         }
-        if (!call.takesOverallTurn()) {
-            return 0;
-        }
-        ConsumptionProbe turn = overallPace.tryConsumeAndReturnRemaining(1);
-        return turn.isConsumed() ? 0 : Math.max(1, turn.getNanosToWaitForRefill());
+        return call.takesOverallTurn() ? overallPace.takeTurn(call.kind()) : 0;
     }
 }

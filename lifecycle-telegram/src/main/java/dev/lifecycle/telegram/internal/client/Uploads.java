@@ -1,5 +1,6 @@
 package dev.lifecycle.telegram.internal.client;
 
+import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.telegram.internal.client.Multipart.Content;
 import dev.lifecycle.telegram.internal.client.Multipart.Upload;
 import java.io.File;
@@ -8,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The files met while one method is encoded. */
@@ -19,6 +22,27 @@ final class Uploads {
     private final List<Upload> found = new ArrayList<>();
 
     private final IdentityHashMap<InputStream, Content> alreadyRead = new IdentityHashMap<>(2);
+
+    /** Files that {@link #readAll} has read. */
+    static Uploads of(Map<String, Media.Bytes> files) {
+        var uploads = new Uploads();
+        files.forEach((part, file) -> uploads.found.add(new Upload(part, file.fileName(), Content.of(file.content()))));
+        return uploads;
+    }
+
+    /** The content of each file, by the name of its part. */
+    Map<String, Media.Bytes> readAll() throws IOException {
+        if (found.stream().mapToLong(upload -> upload.content().length()).sum() > STREAM_LIMIT) {
+            throw new IOException("the files of a stored call may take 50 MiB; make a larger call through TelegramApi");
+        }
+        Map<String, Media.Bytes> files = new LinkedHashMap<>();
+        for (Upload upload : found) {
+            try (InputStream content = upload.content().source().open()) {
+                files.put(upload.partName(), new Media.Bytes(upload.fileName(), content.readAllBytes()));
+            }
+        }
+        return files;
+    }
 
     List<Upload> found() {
         return found;

@@ -1,11 +1,11 @@
-package dev.lifecycle.bot.internal;
+package dev.lifecycle.bot.internal.outbox;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** The result of a send that waits for a transaction. It refuses the wait that could never end. */
-final class AfterCommitFuture<T> extends CompletableFuture<T> {
+class AfterCommitFuture<T> extends CompletableFuture<T> {
 
     private final Thread committer = Thread.currentThread();
     private final Future<?> commit;

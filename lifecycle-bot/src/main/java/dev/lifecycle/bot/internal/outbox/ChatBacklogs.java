@@ -1,0 +1,141 @@
+package dev.lifecycle.bot.internal.outbox;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells how many stored messages a chat has, which a reply must not overtake. The usual answer, none, comes from memory: this
+ * keeps the set of chats that may have some, as the storage last gave it and with what this process has stored since. What
+ * other processes store shows at the next reading. Thread-safe.
+ */
+final class ChatBacklogs {
+
+    private static final Logger log = LoggerFactory.getLogger(ChatBacklogs.class);
+    private static final CompletableFuture<Integer> NONE = CompletableFuture.completedFuture(0);
+    private static final long READING_LASTS_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** With more stored messages than this, each reply asks the storage about its own chat. */
+    private static final int MOST_KNOWN = 2000;
+
+    /** A chat's messages on their way into the storage, and the latest write that no transaction holds up. */
+    private record Unstored(int count, CompletableFuture<?> latest) {}
+
+    private final Map<String, Unstored> unstored = new ConcurrentHashMap<>();
+    private final OutboxParts parts;
+    private final String queue;
+
+    /** Null if any chat may have some. Changed under this object's lock. */
+    private volatile @Nullable Set<String> mayHaveSome;
+
+    /** Set during a reading: the chats for which this process has stored something since it began. */
+    @GuardedBy("this")
+    private @Nullable Set<String> storedMeanwhile;
+
+    private volatile long nextReadingNanos;
+
+    ChatBacklogs(OutboxParts parts, String queue) {
+        this.parts = parts;
+        this.queue = queue;
+        this.nextReadingNanos = parts.clock().nanos();
+    }
+
+    /**
+     * The chat's waiting messages, counted up to its capacity. If the storage cannot tell, there may be one.
+     *
+     * @param exact false if it only matters whether there are any
+     */
+    CompletableFuture<Integer> count(String chat, boolean exact) {
+        // Read before the set, which a message enters before it leaves this map.
+        Unstored pending = unstored.get(chat);
+        int inMemory = pending == null ? 0 : pending.count();
+        if (parts.clock().nanos() - nextReadingNanos >= 0) {
+            beginReading();
+        }
+        Set<String> known = mayHaveSome;
+        if ((known != null && !known.contains(chat)) || (inMemory > 0 && !exact)) {
+            return inMemory == 0 ? NONE : CompletableFuture.completedFuture(inMemory);
+        }
+        return CompletableFuture.supplyAsync(
+                () -> inMemory + countStored(chat, exact ? parts.chatCapacity() : 1), parts.callbacks());
+    }
+
+    /** Counts a message as waiting from now on, while it is being written. */
+    void writing(String chat, CompletableFuture<?> stored, boolean inTransaction) {
+        unstored.merge(
+                chat,
+                new Unstored(1, inTransaction ? NONE : stored),
+                (before, added) -> new Unstored(before.count() + 1, inTransaction ? before.latest() : stored));
+        stored.whenComplete((nothing, failure) -> {
+            noteStored(chat);
+            unstored.computeIfPresent(
+                    chat,
+                    (same, before) -> before.count() == 1 ? null : new Unstored(before.count() - 1, before.latest()));
+        });
+    }
+
+    /** Completes when the chat's messages that wait for a group commit have had it. */
+    CompletableFuture<?> whenWritten(String chat) {
+        Unstored pending = unstored.get(chat);
+        return pending == null ? NONE : pending.latest();
+    }
+
+    /** Reads the storage anew, because this process now answers chats that another has answered before. */
+    synchronized void forget() {
+        mayHaveSome = null;
+        storedMeanwhile = null;
+        beginReading();
+    }
+
+    private synchronized void noteStored(String chat) {
+        Set<String> known = mayHaveSome;
+        if (known != null && known.add(chat) && known.size() > MOST_KNOWN) {
+            mayHaveSome = null;
+        }
+        if (storedMeanwhile != null) {
+            storedMeanwhile.add(chat);
+        }
+    }
+
+    private synchronized void beginReading() {
+        nextReadingNanos = parts.clock().nanos() + READING_LASTS_NANOS;
+        if (storedMeanwhile == null) {
+            Set<String> reading = ConcurrentHashMap.newKeySet();
+            storedMeanwhile = reading;
+            CompletableFuture.supplyAsync(
+                            () -> parts.storage().queues().busyLanes(queue, MOST_KNOWN), parts.callbacks())
+                    .whenComplete((busy, failure) -> endReading(reading, busy, failure));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A reading is known by its set's identity.
+    private synchronized void endReading(Set<String> reading, @Nullable Set<String> busy, @Nullable Throwable failure) {
+        if (storedMeanwhile != reading) {
+            return;
+        }
+        storedMeanwhile = null;
+        if (failure != null) {
+            log.debug("Could not read which chats have stored messages: {}", failure.toString());
+        } else if (busy == null) {
+            mayHaveSome = null;
+        } else {
+            reading.addAll(busy);
+            mayHaveSome = reading;
+        }
+    }
+
+    private int countStored(String chat, int most) {
+        try {
+            return parts.storage().queues().laneSize(queue, chat, most);
+        } catch (RuntimeException unreachable) {
+            log.debug("Could not count the stored messages of chat {}: {}", chat, unreachable.toString());
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.lifecycle.bot.internal.outbox;
+
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.StagingChange;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * Lays out an account's messages in the storage. A large message is kept apart, as a named entry of a queue that nobody runs,
+ * and the outbox holds only a reference to it. So files never pass through the queue's memory. Thread-safe.
+ */
+public final class MessageStore {
+
+    private static final int LARGEST_INLINE = 8 << 10;
+    private static final int LONGEST_ERROR_MESSAGE = 1000;
+    private static final Duration LONGEST_WAIT_FOR_ROOM = Duration.ofSeconds(30);
+
+    /** A day longer than its failed entry, so that a replay on the last day still finds it. */
+    private static final Duration FAILED_CONTENT_RETENTION = QueueStore.FAILED_RETENTION.plusDays(1);
+
+    private final ByteBudget unstoredFiles = new ByteBudget();
+    private final OutboxParts parts;
+    private final String queue;
+    private final String apart;
+
+    MessageStore(OutboxParts parts, String account) {
+        this.parts = parts;
+        this.queue = "outbox:" + account;
+        this.apart = "outbox-content:" + account;
+    }
+
+    /** The name of the outbox in the storage. */
+    public String queue() {
+        return queue;
+    }
+
+    /**
+     * The changes that queue a message, the last of which puts it into the outbox. This reads the message's files.
+     *
+     * @throws IllegalArgumentException if they are too large
+     */
+    public List<StagingChange> changesFor(String id, Envelope envelope, Body body) {
+        List<StagingChange> changes = new ArrayList<>(2);
+        byte[] payload = encode(id, envelope, body, changes);
+        changes.add(new StagingChange.Put(
+                queue,
+                id,
+                envelope.chat().id(),
+                payload,
+                envelope.bulk() ? StagingChange.Priority.BULK : StagingChange.Priority.NORMAL));
+        return changes;
+    }
+
+    /** The change that has another made once the messages that now wait in the chat have gone. */
+    public StagingChange afterMessagesOf(Chat chat, StagingChange.Put followUp) {
+        return new StagingChange.Put(
+                queue,
+                UUID.randomUUID().toString(),
+                chat.id(),
+                EntryCodec.followUp(followUp),
+                StagingChange.Priority.NORMAL);
+    }
+
+    /** The changes that keep among the failed messages one that was never queued. */
+    List<StagingChange> changesForFailed(String id, Envelope envelope, Body body, Throwable cause) {
+        List<StagingChange> changes = new ArrayList<>(3);
+        byte[] payload = encode(id, envelope, body, changes);
+        if (!changes.isEmpty()) {
+            changes.add(removeApartLater(id));
+        }
+        String text = Objects.toString(cause.getMessage(), "");
+        var description = new FailedEntry(
+                id,
+                parts.clock().instant(),
+                cause.getClass().getName(),
+                text.substring(0, Math.min(text.length(), LONGEST_ERROR_MESSAGE)),
+                envelope.chat().id(),
+                null);
+        changes.add(new StagingChange.Fail(queue, description, payload));
+        return changes;
+    }
+
+    /**
+     * Waits until few enough files are on their way into the storage.
+     *
+     * @return what to run once this message's files are stored
+     * @throws RejectedExecutionException if the storage does not catch up
+     */
+    Runnable awaitRoomFor(Body body) {
+        long bytes = fileBytes(body);
+        if (bytes <= LARGEST_INLINE) {
+            return () -> {};
+        }
+        ByteBudget.Claim claim = unstoredFiles.claim(bytes);
+        if (!Deadline.in(LONGEST_WAIT_FOR_ROOM).await(claim.granted)) {
+            claim.release();
+            throw new RejectedExecutionException("Too many files already wait to be stored");
+        }
+        return claim::release;
+    }
+
+    /** Reads a message that is stored apart. */
+    EntryFormat.Reader readApart(String id) throws IOException {
+        return new EntryFormat.Reader(parts.breaker()
+                .call(() -> Optional.ofNullable(parts.storage().queues().stagedPayload(apart, id)))
+                .orElseThrow(() -> new IOException("The message's content is no longer stored")));
+    }
+
+    /** What goes with the finish of a message that is stored apart. */
+    List<StagingChange> afterApart(String id, boolean failed) {
+        return failed
+                ? List.of(removeApartLater(id))
+                : List.of(new StagingChange.Remove(apart, id), new StagingChange.Remove(queue, id));
+    }
+
+    private StagingChange removeApartLater(String id) {
+        return new StagingChange.Put(
+                queue,
+                "content of " + id,
+                null,
+                EntryCodec.followUp(new StagingChange.Remove(apart, id)),
+                StagingChange.Priority.NORMAL,
+                parts.clock().millis() + FAILED_CONTENT_RETENTION.toMillis(),
+                id);
+    }
+
+    /** Gives the entry's payload, and adds the change that stores a large message apart. */
+    private byte[] encode(String id, Envelope envelope, Body body, List<StagingChange> changes) {
+        long files = fileBytes(body);
+        if (files > ReplyCodec.MOST_FILE_BYTES) {
+            throw new IllegalArgumentException("A message's files may take 50 MiB, and these take " + files
+                    + " bytes. Give a larger one as a Path, or send it through the platform's own client.");
+        }
+        byte[] whole = EntryCodec.message(envelope, body);
+        if (whole.length <= LARGEST_INLINE) {
+            return whole;
+        }
+        changes.add(new StagingChange.Put(apart, id, null, whole, StagingChange.Priority.NORMAL, Long.MAX_VALUE, id));
+        return EntryCodec.reference(envelope, whole.length);
+    }
+
+    private static long fileBytes(Body body) {
+        return body instanceof Body.Call call
+                ? call.call().files().values().stream()
+                        .mapToLong(file -> file.content().length)
+                        .sum()
+                : ReplyCodec.fileBytes(((Body.Message) body).message().content());
+    }
+}

@@ -1,0 +1,258 @@
+package dev.lifecycle.bot.internal.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Messenger;
+import dev.lifecycle.bot.message.PayloadType;
+import dev.lifecycle.bot.message.SendFailedException;
+import dev.lifecycle.bot.message.SendPendingException;
+import dev.lifecycle.hooks.MessageFailed;
+import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.internal.Futures;
+import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.internal.KeyedExecutor;
+import dev.lifecycle.queue.internal.QueueStatus;
+import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.StagingChange;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one account's messages, each chat's in order. A reply that can go at once is sent from memory. Every other message is
+ * stored, and sent by the process that holds the outbox's lock. Thread-safe.
+ */
+public final class Outbox {
+
+    final Adapter adapter;
+    final OutboxParts parts;
+    final MessageHooks hooks;
+    final ChatBacklogs backlogs;
+    final Receipts receipts;
+
+    private final ChatTurns turns = new ChatTurns();
+    private final MessageStore store;
+    private final OutboxRunner runner;
+    private final DefaultMessenger messenger;
+    private volatile boolean closed;
+
+    /** Creates one that touches no storage before it is started or given a message. */
+    public Outbox(Adapter adapter, OutboxParts parts) {
+        this.adapter = adapter;
+        this.parts = parts;
+        this.hooks = new MessageHooks(adapter, parts.bus());
+        this.store = new MessageStore(parts, Inbox.accountOf(adapter));
+        this.backlogs = new ChatBacklogs(parts, store.queue());
+        this.runner = new OutboxRunner(this);
+        this.receipts = new Receipts(parts, store.queue(), runner::tenure);
+        this.messenger = new DefaultMessenger(this);
+    }
+
+    /** What applications send through. */
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    /** Sets how the buttons of the messenger's messages are encoded. */
+    public void setPayloadType(PayloadType type) {
+        messenger.setPayloadType(type);
+    }
+
+    /** How its messages are stored. */
+    public MessageStore store() {
+        return store;
+    }
+
+    /**
+     * Queues a reply, or inside a transaction has it queued by the commit.
+     *
+     * @param preview has shown it while it was being written, if it is a draft's
+     */
+    public PendingMessage reply(
+            Chat chat, Body body, ReplyGroup group, PendingMessage.Role role, @Nullable Preview preview) {
+        boolean awaited =
+                role == PendingMessage.Role.AWAITED || !parts.storage().isDurable();
+        PendingMessage message =
+                begin(chat, body, false, awaited, parts.transactions().get());
+        if (!message.result.isDone()) {
+            inTurnAfterCommit(message, new ReplyTurn(this, message, group, role, preview)::take);
+        }
+        return message;
+    }
+
+    /** Shows a preview in turn with the chat's messages. It is skipped while stored messages are ahead of it. */
+    public CompletableFuture<?> inChatOrder(Chat chat, Supplier<CompletableFuture<?>> preview) {
+        HookMarks marks = HookMarks.current();
+        var shown = new CompletableFuture<Object>();
+        turns.inTurn(
+                chat.id(),
+                () -> backlogs.count(chat.id(), false)
+                        .thenCompose(waiting -> CompletableFuture.anyOf(
+                                waiting > 0 || closed ? CompletableFuture.completedFuture(null) : call(marks, preview)))
+                        .whenComplete((any, failure) -> Futures.complete(shown, any, failure)));
+        return shown;
+    }
+
+    /** Reads the answer to a call of the platform's own API. */
+    public <T> Function<Object, T> resultOf(Object method, Class<T> type) {
+        return answer -> type.cast(adapter.calls().resultOf(method, (byte[]) answer));
+    }
+
+    /**
+     * Begins to send what earlier processes have left.
+     *
+     * @param holdsInbox null for a bot that only sends
+     */
+    public void start(@Nullable BooleanSupplier holdsInbox) {
+        runner.start(holdsInbox);
+    }
+
+    /** Hears that this process has taken over chats that another has answered before. */
+    public void tookOverChats() {
+        backlogs.forget();
+    }
+
+    /** Has this process send stored messages unless another does. Call it after staging some in another way. */
+    public void wake() {
+        runner.run();
+    }
+
+    /** What this process's part of the queue is doing. */
+    public QueueStatus status() {
+        return runner.status();
+    }
+
+    /** How many messages are not done with, in this process or in the storage. It blocks for the storage. */
+    public long countWaiting() {
+        // In the order in which a message passes them, so that none is missed on its way.
+        long unstored = turns.pending();
+        long stored = parts.breaker()
+                .call(() -> parts.storage()
+                        .queues()
+                        .backlog(store.queue(), parts.clock().instant()))
+                .due();
+        return unstored + stored + hooks.running() + turns.pending();
+    }
+
+    /** Completes when each message that is in memory now has been sent or stored, or has failed. */
+    public CompletableFuture<Void> whenSafe() {
+        return turns.whenSafe();
+    }
+
+    /** Gives up on the replies that are neither sent nor stored, and tells how many those were. */
+    public int abortReplies() {
+        return turns.abort(message -> !message.envelope.bulk());
+    }
+
+    /**
+     * Leaves the stored messages to another process, without waiting for any flood limit. It blocks. A later message is still
+     * sent.
+     *
+     * @return whether each request that was under way has ended
+     */
+    public boolean stop(Deadline deadline) {
+        boolean ended = runner.stop(deadline, closed);
+        // The futures of messages that have just been sent complete after their hooks, and are no longer among these.
+        receipts.failAll(
+                parts.storage().isDurable()
+                        ? new SendPendingException()
+                        : new CancellationException("The bot has stopped"));
+        return ended;
+    }
+
+    /** Stops for good, and tells how many messages were neither sent nor stored. It blocks. */
+    public int close(Deadline deadline) {
+        closed = true;
+        int lost = turns.abort(message -> true);
+        stop(deadline);
+        return lost;
+    }
+
+    /** Makes a message, which has failed already if this outbox is closed. */
+    PendingMessage begin(Chat chat, Body body, boolean bulk, boolean awaited, @Nullable CallerTransaction transaction) {
+        String method = body.method(adapter);
+        Duration expiry = body.expiry();
+        long expiresAt = expiry == null
+                ? 0
+                : parts.clock().millis() + Math.min(TimeUnit.MILLISECONDS.convert(expiry), Long.MAX_VALUE / 2);
+        var envelope = new Envelope(chat, method, bulk, HookMarks.current(), awaited, expiresAt, null);
+        var message = new PendingMessage(envelope, body, parts.callbacks(), transaction);
+        parts.monitor().callBegan(adapter.name(), method).until(message::result);
+        turns.track(message);
+        if (closed) {
+            message.fail(new IllegalStateException("The bot is closed"));
+        }
+        return message;
+    }
+
+    void inTurnAfterCommit(PendingMessage message, KeyedExecutor.Task step) {
+        message.commit.thenAccept(committed -> {
+            if (committed) {
+                hooks.sending(message.envelope);
+                turns.inTurn(message.chatId(), step);
+            } else {
+                message.fail(new CancellationException("The transaction was rolled back"));
+            }
+        });
+    }
+
+    /** Stages a message's changes. The future completes when they are committed. */
+    CompletableFuture<Void> write(
+            String id, PendingMessage message, List<StagingChange> changes, @Nullable CallerTransaction transaction) {
+        if (message.envelope.awaited()) {
+            receipts.await(id, message.result, message.hookExecutor);
+        }
+        var noted = new CompletableFuture<Void>();
+        backlogs.writing(message.chatId(), noted, transaction != null);
+        try {
+            return parts.staging().stage(changes, transaction).whenComplete((nothing, failure) -> {
+                noted.complete(null);
+                if (failure == null) {
+                    runner.run();
+                }
+            });
+        } catch (RuntimeException | Error unstaged) {
+            noted.complete(null);
+            throw unstaged;
+        }
+    }
+
+    void stored(PendingMessage message) {
+        if (message.envelope.awaited()) {
+            message.safe().complete(null);
+        } else {
+            message.succeed(null);
+        }
+    }
+
+    /** Calls the adapter with a message's own marks, as one that had to wait starts on the thread of another. */
+    static CompletableFuture<?> call(HookMarks marks, Supplier<CompletableFuture<?>> call) {
+        HookMarks before = marks.enter();
+        try {
+            return requireNonNull(call.get());
+        } catch (RuntimeException | Error failure) {
+            return CompletableFuture.failedFuture(failure);
+        } finally {
+            before.enter();
+        }
+    }
+
+    static SendFailedException expired() {
+        return new SendFailedException(MessageFailed.Reason.EXPIRED, "The message expired while it waited");
+    }
+
+    static String newId() {
+        return UUID.randomUUID().toString();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.lifecycle.bot.internal.outbox;
+
+import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendTerms;
+import dev.lifecycle.bot.message.SendFailedException;
+import dev.lifecycle.hooks.MessageFailed;
+import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.Futures;
+import dev.lifecycle.queue.spi.StagingChange;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One reply's turn in its chat. The reply is sent at once, with no write, unless stored messages are ahead of it or the
+ * platform makes it wait. Then it is stored.
+ *
+ * @param preview shows the reply while it is being written, if it is a draft's
+ */
+record ReplyTurn(
+        Outbox outbox,
+        PendingMessage message,
+        ReplyGroup group,
+        PendingMessage.Role role,
+        @Nullable Preview preview) {
+
+    private static final Logger log = LoggerFactory.getLogger(ReplyTurn.class);
+
+    /** A wait this short costs less than storing the reply, and is below the first back-off of an outage. */
+    private static final Duration PATIENCE = Duration.ofMillis(300);
+
+    /** The bot's own notices are left out while a chat has this many messages waiting. */
+    private static final int BACKLOG_WITHOUT_NOTICES = 5;
+
+    private static final CompletableFuture<Void> OVER = CompletableFuture.completedFuture(null);
+
+    /** Gives a future for the end of the turn. */
+    CompletableFuture<?> take() {
+        if (message.aborted) {
+            return OVER;
+        }
+        if (preview != null && preview.mustFinish()) {
+            return await(() -> preview.finish(((Body.Message) message.body).message()), false);
+        }
+        boolean exact = role == PendingMessage.Role.NOTICE || !(group.fits || group.overflows);
+        return outbox.backlogs.count(message.chatId(), exact).thenCompose(this::behind);
+    }
+
+    private CompletableFuture<Void> behind(int waiting) {
+        if (message.aborted) {
+            return OVER;
+        }
+        if (role == PendingMessage.Role.NOTICE && waiting >= BACKLOG_WITHOUT_NOTICES) {
+            log.debug("Left out a notice, as {} messages wait in chat {}", waiting, message.chatId());
+            message.succeed(null);
+            return OVER;
+        }
+        int capacity = outbox.parts.chatCapacity();
+        if (group.overflows || (!group.fits && waiting >= capacity)) {
+            group.overflows = true;
+            return failed(new SendFailedException(
+                    MessageFailed.Reason.BACKLOG_FULL,
+                    capacity + " messages already wait in this chat (lifecycle.bot.chat-capacity)"));
+        }
+        group.fits = true;
+        return waiting > 0 ? store() : await(() -> message.body.trySend(outbox.adapter, PATIENCE), true);
+    }
+
+    private CompletableFuture<Void> await(Supplier<CompletableFuture<?>> call, boolean mayStore) {
+        CompletableFuture<?> sending = Outbox.call(message.envelope.marks(), call);
+        Futures.cancelling(message.result, sending);
+        return sending.handle((result, wrapped) -> {
+                    if (wrapped == null) {
+                        outbox.hooks.sent(message.envelope, message.hookExecutor, () -> message.succeed(result));
+                        return OVER;
+                    }
+                    if (message.aborted) {
+                        return OVER;
+                    }
+                    Throwable failure = Failures.unwrap(wrapped);
+                    return mayStore && failure instanceof SendDeferredException ? store() : failed(failure);
+                })
+                .thenCompose(rest -> rest);
+    }
+
+    /** Encoding may read a file, which must not happen on the adapter's thread. */
+    private CompletableFuture<Void> store() {
+        return CompletableFuture.runAsync(this::write, outbox.parts.callbacks())
+                // A reply that cannot be stored waits in memory, and holds its update meanwhile.
+                .exceptionallyCompose(unstorable -> await(
+                        () -> message.body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>())),
+                        false));
+    }
+
+    private void write() {
+        String id = Outbox.newId();
+        Runnable freeRoom = outbox.store().awaitRoomFor(message.body);
+        CompletableFuture<Void> stored = OVER;
+        try {
+            List<StagingChange> changes = outbox.store().changesFor(id, message.envelope, message.body);
+            stored = outbox.write(id, message, changes, null);
+            if (stored.isCompletedExceptionally()) {
+                stored.join();
+            }
+        } finally {
+            stored.whenComplete((nothing, failure) -> freeRoom.run());
+        }
+        group.stored = true;
+        stored.whenComplete((nothing, failure) -> {
+            if (failure != null) {
+                failed(Failures.unwrap(failure));
+            } else if (outbox.parts.storage().isDurable()) {
+                outbox.stored(message);
+            } else {
+                // Only its unconfirmed update keeps this reply through a crash.
+                message.result.whenComplete((result, refusal) -> message.safe().complete(null));
+            }
+        });
+    }
+
+    /** Keeps the reply among the failed messages before anybody hears of it, so that it can be replayed by then. */
+    private CompletableFuture<Void> failed(Throwable cause) {
+        String id = Outbox.newId();
+        CompletableFuture.supplyAsync(
+                        () -> outbox.store().changesForFailed(id, message.envelope, message.body, cause),
+                        outbox.parts.callbacks())
+                .thenCompose(changes -> outbox.parts.staging().stage(changes, null))
+                .whenComplete((nothing, unkept) -> {
+                    if (unkept != null) {
+                        log.warn(
+                                "Could not keep a failed message for chat {}: {}",
+                                message.chatId(),
+                                Failures.unwrap(unkept).toString());
+                    }
+                    outbox.hooks.failed(id, message.envelope, cause, message.hookExecutor, () -> message.fail(cause));
+                });
+        return OVER;
+    }
+}

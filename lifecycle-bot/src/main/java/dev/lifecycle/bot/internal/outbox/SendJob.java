@@ -1,0 +1,256 @@
+package dev.lifecycle.bot.internal.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendTerms;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.SendFailedException;
+import dev.lifecycle.database.StorageException;
+import dev.lifecycle.hooks.MessageFailed;
+import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.Futures;
+import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.queue.internal.Ending;
+import dev.lifecycle.queue.internal.Job;
+import dev.lifecycle.queue.internal.JobState;
+import dev.lifecycle.queue.spi.FinishEffect;
+import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StoredEntry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/**
+ * The job of one stored message. It holds no thread while it waits. Whoever needs it to stop waiting {@linkplain #recall
+ * recalls} it from the adapter, and it then looks at what has changed: a stop, the storage, its expiry or its priority.
+ */
+final class SendJob extends Job {
+
+    private final OutboxQueue queue;
+    private final Outbox outbox;
+    private volatile CompletableFuture<Void> recall = new CompletableFuture<>();
+    private volatile List<FinishEffect> effects = List.of();
+    private volatile @Nullable Runnable report;
+    private volatile boolean waitsAsBulk;
+    private volatile int sizeApart;
+
+    SendJob(OutboxQueue queue, Outbox outbox, StoredEntry row) {
+        super(row, false);
+        this.queue = queue;
+        this.outbox = outbox;
+    }
+
+    void recall() {
+        recall.complete(null);
+    }
+
+    /** Has it go on as a reply, because one waits behind it. */
+    void promote() {
+        if (waitsAsBulk) {
+            recall();
+        }
+    }
+
+    @Override
+    protected void run() {
+        beginSettling();
+        Envelope envelope;
+        try {
+            var entry = new EntryFormat.Reader(row().payload());
+            StagingChange followUp = EntryCodec.followUpOf(entry);
+            if (followUp != null) {
+                effects = List.of(followUp);
+                finish(Ending.DONE);
+                return;
+            }
+            envelope = EntryCodec.envelopeOf(entry);
+            sizeApart = EntryCodec.sizeApart(entry);
+        } catch (IOException | RuntimeException damaged) {
+            Chat chat = Chat.of(Objects.toString(row().lane(), ""));
+            failed(new Envelope(chat, "unknown", true, HookMarks.NONE, true, 0, null), unreadable(damaged));
+            return;
+        }
+        queue.began(this);
+        attempt(envelope);
+    }
+
+    private void attempt(Envelope envelope) {
+        long now = outbox.parts.clock().millis();
+        if (envelope.hasExpired(now)) {
+            failed(envelope, Outbox.expired());
+            return;
+        }
+        var wanted = new CompletableFuture<Void>();
+        // These two come first, so that a change after the checks below finds them.
+        recall = wanted;
+        waitsAsBulk = envelope.bulk();
+        if (hasMetStorageOutage()) {
+            deferred(envelope, true);
+            return;
+        }
+        if (queue.isHurrying()) {
+            recall();
+        }
+        var terms = new SendTerms(envelope.bulk() && !queue.hasReplyBehind(this), wanted);
+        waitsAsBulk = terms.bulk();
+        CompletableFuture<?> sending = sizeApart == 0 ? send(envelope, terms) : sendWhenMemoryAllows(envelope, terms);
+        onInterruption(() -> sending.cancel(false));
+        if (envelope.expiresAtMillis() != 0) {
+            CompletableFuture<Void> expiry =
+                    outbox.parts.threads().after(Duration.ofMillis(envelope.expiresAtMillis() - now));
+            expiry.thenRun(() -> wanted.complete(null));
+            sending.whenComplete((any, failure) -> expiry.cancel(false));
+        }
+        sending.whenComplete((result, failure) -> {
+            try {
+                ended(envelope, result, failure == null ? null : Failures.unwrap(failure), wanted.isDone());
+            } catch (RuntimeException | Error fromAdapter) {
+                fail(fromAdapter);
+            }
+        });
+    }
+
+    private CompletableFuture<?> sendWhenMemoryAllows(Envelope envelope, SendTerms terms) {
+        ByteBudget.Claim claim = queue.memoryFor(terms).claim(sizeApart);
+        CompletableFuture<Object> turn = CompletableFuture.anyOf(
+                        claim.granted, terms.recall().toCompletableFuture())
+                .thenApplyAsync(any -> claim, outbox.parts.threads().callbacks());
+        CompletableFuture<Object> sending = Futures.then(turn, (any, never) -> {
+            CompletableFuture<?> started = claim.granted.isDone()
+                    ? send(envelope, terms)
+                    : CompletableFuture.failedFuture(
+                            new SendDeferredException(new IOException("Other files fill the memory")));
+            return Futures.cancelling(CompletableFuture.anyOf(started), started);
+        });
+        sending.whenComplete((any, failure) -> claim.release());
+        return sending;
+    }
+
+    private CompletableFuture<?> send(Envelope envelope, SendTerms terms) {
+        Body body;
+        try {
+            EntryFormat.Reader entry = sizeApart == 0
+                    ? new EntryFormat.Reader(row().payload())
+                    : outbox.store().readApart(row().id());
+            body = EntryCodec.bodyOf(entry, envelope, outbox.adapter);
+        } catch (StorageException outage) {
+            return CompletableFuture.failedFuture(new SendDeferredException(outage));
+        } catch (Exception | StackOverflowError damaged) {
+            return CompletableFuture.failedFuture(unreadable(damaged));
+        }
+        return Outbox.call(envelope.marks(), () -> body.send(outbox.adapter, terms));
+    }
+
+    private void ended(Envelope envelope, @Nullable Object result, @Nullable Throwable failure, boolean recalled) {
+        if (state() == JobState.ABANDONED) {
+            return;
+        }
+        if (failure instanceof SendDeferredException) {
+            deferred(envelope, recalled);
+        } else if (failure != null) {
+            failed(envelope, failure);
+        } else {
+            sent(envelope, result);
+        }
+    }
+
+    private void deferred(Envelope envelope, boolean recalled) {
+        if (queue.isHurrying()) {
+            // It keeps its lane until the halt, and stays stored.
+            rerunAfter(new CompletableFuture<>());
+            queue.metDeferral();
+        } else if (!recalled || hasMetStorageOutage()) {
+            rerunAfter(outbox.parts.threads().after(Backoff.NETWORK.after(recalled ? 1 : reruns() + 1)));
+        } else {
+            outbox.parts.threads().callbacks().execute(() -> attempt(envelope));
+        }
+    }
+
+    private void sent(Envelope envelope, @Nullable Object result) {
+        Receipts.Waiter waiter = outbox.receipts.take(row().id());
+        if (waiter == null && envelope.awaited() && result != null) {
+            effects = List.of(outbox.receipts.ofSent(row().id(), result));
+        }
+        outbox.hooks.sent(envelope, executorOf(waiter), () -> {
+            if (waiter != null) {
+                waiter.result().complete(result);
+            }
+        });
+        finish(Ending.DONE);
+    }
+
+    private void failed(Envelope envelope, Throwable cause) {
+        MessageFailed.Reason reason = outbox.hooks.reasonOf(cause);
+        Receipts.Waiter waiter = outbox.receipts.take(row().id());
+        if (waiter == null && envelope.awaited()) {
+            effects = List.of(outbox.receipts.ofFailure(row().id(), reason, cause));
+        }
+        Executor executor = executorOf(waiter);
+        // After the commit, so that whoever hears of the failure can replay the message.
+        report = () -> outbox.hooks.failed(row().id(), envelope, cause, executor, () -> {
+            if (waiter != null) {
+                waiter.result().completeExceptionally(cause);
+            }
+        });
+        queue.reportAtLatestOnClose(this);
+        if (reason == MessageFailed.Reason.EXPIRED) {
+            finish(Ending.CANCELLED);
+        } else {
+            fail(cause);
+        }
+    }
+
+    /** Tells the hook and the future of a failure. */
+    void reportFailure() {
+        requireNonNull(report).run();
+    }
+
+    private Executor executorOf(Receipts.@Nullable Waiter waiter) {
+        return waiter == null ? outbox.parts.callbacks().forCaller() : waiter.executor();
+    }
+
+    private static SendFailedException unreadable(Throwable cause) {
+        return new SendFailedException(MessageFailed.Reason.UNREADABLE, "The stored message cannot be read: " + cause);
+    }
+
+    @Override
+    protected List<FinishEffect> effects(Ending how) {
+        if (sizeApart == 0) {
+            return effects;
+        }
+        List<FinishEffect> all = new ArrayList<>(effects);
+        all.addAll(outbox.store().afterApart(row().id(), how == Ending.FAILED));
+        return all;
+    }
+
+    @Override
+    protected void committed(Ending how, int entries) {
+        queue.committed(this);
+        for (FinishEffect effect : effects) {
+            if (effect instanceof StagingChange change) {
+                outbox.parts.staging().announce(List.of(change));
+            }
+        }
+    }
+
+    /** The hooks log a failure that has a reason. */
+    @Override
+    protected void logFailure(Logger queueLog, Throwable cause) {
+        if (report == null) {
+            super.logFailure(queueLog, cause);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "message " + row().id() + " for chat " + row().lane();
+    }
+}
