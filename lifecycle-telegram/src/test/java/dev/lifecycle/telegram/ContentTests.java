@@ -8,6 +8,7 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.examples.PlainScene;
 import dev.lifecycle.test.Conversation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,5 +137,12 @@ class ContentTests extends ConversationFixture {
         }
         inGroup.expectNoReply();
         assertThat(logs.containing("is in privacy mode")).hasSize(warnings).allMatch(line -> line.contains("[main]"));
+    }
+
+    @Test
+    void theManualsSceneWorks() {
+        start(built -> built.addPlugins(PlainScene.plugin()));
+
+        ann.send("/avatar").expectReply("Send me a photo.").sendPhoto("", BYTES).expectReply("Got 5 bytes.");
     }
 }

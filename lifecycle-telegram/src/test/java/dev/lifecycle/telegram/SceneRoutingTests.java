@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -287,5 +288,16 @@ class SceneRoutingTests extends TelegramFixture {
 
         assertThat(ask(SUPERGROUP, 8, "Bo")).isEqualTo("Hello Bo");
         assertThat(ask(SUPERGROUP, 8, "Bo")).isEqualTo("outside");
+    }
+
+    @Test
+    void aNoticeThatWaitsBehindASlowHandlerInTheOldGroupAlreadyCounts() {
+        plugin.onCommand("slow", context -> release.await(1, TimeUnit.MINUTES));
+        start();
+        ask(GROUP, 8, "/ask");
+        push("message", GROUP, 7, "\"text\":\"/slow\"");
+        push("message", GROUP, 7, "\"migrate_to_chat_id\":-1005");
+
+        assertThat(ask(SUPERGROUP, 8, "Bo")).isEqualTo("Hello Bo");
     }
 }

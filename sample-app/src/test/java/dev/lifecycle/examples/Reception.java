@@ -1,5 +1,4 @@
 package dev.lifecycle.examples;
-import java.util.concurrent.CompletableFuture;
 
 import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.handler.UpdateContext;
@@ -9,6 +8,7 @@ import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.spring.OnJoin;
 import dev.lifecycle.spring.OnMessage;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 
 class Reception {
 
@@ -29,6 +29,7 @@ class Reception {
         return "Welcome, " + member.name() + "!";
     }
 
-    CompletableFuture<Void> registeredOnTheWebsite(String userId) { return scenes.end("registration", Chat.of(userId), userId);
+    CompletableFuture<Void> registeredOnTheWebsite(String userId) {
+        return scenes.end("registration", Chat.of(userId), userId);
     }
 }

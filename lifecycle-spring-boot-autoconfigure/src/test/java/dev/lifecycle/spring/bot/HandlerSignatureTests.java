@@ -7,13 +7,17 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.BotScene;
+import dev.lifecycle.spring.EveryStep;
 import dev.lifecycle.spring.OnButton;
 import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.OnEnter;
+import dev.lifecycle.spring.OnExpiry;
 import dev.lifecycle.spring.OnMessage;
 import dev.lifecycle.spring.OnPayment;
 import dev.lifecycle.spring.OnStep;
@@ -117,8 +121,41 @@ class HandlerSignatureTests extends BotApplicationFixture {
     @BotScene("empty")
     static class SceneWithoutSteps {}
 
+    static class TwoContents {
+        @OnMessage
+        void take(Content.Photo photo, Content.Contact contact) {}
+    }
+
+    static class EveryStepOfNoScene {
+        @EveryStep
+        @OnCommand
+        void take() {}
+    }
+
+    @BotScene("timed")
+    static class ExpiryWithMessage {
+        @OnStep
+        void step() {}
+
+        @OnExpiry
+        void take(Message message) {}
+    }
+
+    @BotScene("asking")
+    static class EntryWithArgument {
+        @OnStep
+        void step() {}
+
+        @OnEnter("step")
+        void take(String answer) {}
+    }
+
     static Stream<Arguments> unusable() {
         return Stream.of(
+                Arguments.of(TwoContents.class, "a handler of its own"),
+                Arguments.of(EveryStepOfNoScene.class, "is no scene"),
+                Arguments.of(ExpiryWithMessage.class, "a part of a message"),
+                Arguments.of(EntryWithArgument.class, "a part of a message"),
                 Arguments.of(NeverInjected.class, "Contact, which is not injected"),
                 Arguments.of(WrongForButton.class, "callback_query"),
                 Arguments.of(WrongForType.class, "chat_member"),

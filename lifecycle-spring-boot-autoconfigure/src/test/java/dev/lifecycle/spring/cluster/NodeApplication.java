@@ -6,6 +6,7 @@ import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.BotScene;
 import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.OnExpiry;
 import dev.lifecycle.spring.OnStep;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -82,6 +83,28 @@ class NodeApplication {
     @Bean
     Counting counting() {
         return new Counting(node);
+    }
+
+    @Bean
+    Hurry hurry() {
+        return new Hurry(node);
+    }
+
+    @BotScene(value = "hurry", expireAfter = "200ms")
+    record Hurry(String node) {
+
+        @OnCommand
+        Move hurry() {
+            return Move.enter("hurry", "answer");
+        }
+
+        @OnStep
+        void answer() {}
+
+        @OnExpiry
+        String expired() {
+            return "expired on " + node;
+        }
     }
 
     /** Counts a user's messages in all chats. Steps that overlapped would lose a count. */

@@ -166,4 +166,17 @@ class SharedWorkTests extends ClusterFixture {
                 .isEqualTo(IntStream.rangeClosed(1, 60).boxed().toList());
         assertThat(replies).extracting(words -> words[1]).contains("a", "b");
     }
+
+    @Test
+    void aSessionExpiresOnceOnTheNodeThatRunsItsChat() {
+        Node a = start("a");
+        Node b = start("b");
+        awaitBalance(a, b);
+
+        for (Node node : List.of(a, b)) {
+            long chat = chatOn(node);
+            assertThat(ask(chat, "/hurry")).isEqualTo("expired on " + node.name());
+            assertThat(ask(chat, "/who")).isEqualTo(node.name());
+        }
+    }
 }
