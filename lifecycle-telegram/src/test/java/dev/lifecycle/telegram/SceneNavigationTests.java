@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.handler.Argument;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Policy;
@@ -190,5 +191,39 @@ class SceneNavigationTests extends ConversationFixture {
                 .hasMessageContaining("payment");
         plugin.scene(form.onEnter("nmae", (context, name) -> null));
         assertThatThrownBy(this::start).isInstanceOf(SetupException.class).hasMessageContaining("'nmae'");
+    }
+
+    @Test
+    void inPrivacyModeAQuestionInAGroupForcesItsUserToReplyAndSoDoesTheNextTry() {
+        var age = Argument.of("age", int.class);
+        telegram.setPrivacyMode(true);
+        plugin.onCommand("age", context -> Move.enter("age", "ask").reply("One question."))
+                .scene(Scene.named("age", Void.class)
+                        .onEnter("ask", (context, none) -> "Age?")
+                        .step(
+                                Trigger.step("ask").arguments(age),
+                                (context, none) -> Move.exit().reply("Thanks.")));
+        start();
+        Conversation inGroup = ann.in(kit.newGroup());
+
+        inGroup.send("/age").expectReply("One question.").expectReply("Age?");
+        kit.newUser().in(inGroup.chatId()).send("chatter").expectNoReply();
+        inGroup.send("old").expectReplyContaining("whole number").send("30").expectReply("Thanks.");
+        ann.send("/age").expectReply("One question.").expectReply("Age?");
+
+        assertThat(telegram.sent())
+                .filteredOn(call -> call.param("reply_markup") != null)
+                .extracting(call -> call.param("text"))
+                .containsExactly("Age?", "age must be a whole number.");
+    }
+
+    @Test
+    void aForcedReplySurvivesTheOutboxAndExcludesButtons() {
+        start();
+
+        bot.messenger().send(chatOf(ann), Reply.text("Why?").forceReply());
+
+        assertThat(ann.nextReply().call().param("reply_markup")).isEqualTo("{\"force_reply\":true}");
+        assertThatThrownBy(() -> question("Why?").forceReply()).hasMessageContaining("not both");
     }
 }

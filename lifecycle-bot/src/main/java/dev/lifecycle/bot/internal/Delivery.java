@@ -262,7 +262,11 @@ public final class Delivery extends Job {
         if (sessionShare != null) {
             inbox.sessions.committed(this);
         }
-        inbox.noticeStaged(lastEffects);
+        for (FinishEffect effect : lastEffects) {
+            if (effect instanceof StagingChange change) {
+                inbox.staging.announce(List.of(change));
+            }
+        }
         if (!(update instanceof SceneEvent) || inbox.forwarder == null) {
             inbox.count(how, outcome, entries);
         }

@@ -19,9 +19,8 @@ import dev.lifecycle.queue.internal.QueueLimits;
 import dev.lifecycle.queue.internal.QueueParts;
 import dev.lifecycle.queue.internal.QueueStatus;
 import dev.lifecycle.queue.internal.QueueThreads;
-import dev.lifecycle.queue.spi.FinishEffect;
+import dev.lifecycle.queue.internal.StagingWriter;
 import dev.lifecycle.queue.spi.QueueStore;
-import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -41,6 +40,7 @@ public final class Inbox implements UpdatePipeline {
     final Adapter adapter;
     final UpdateProcessor processor;
     final QueueThreads threads;
+    final StagingWriter staging;
     final DurableQueue<IncomingUpdate> queue;
     final UncommittedSessions sessions = new UncommittedSessions();
     final SessionLocks sessionLocks;
@@ -52,6 +52,8 @@ public final class Inbox implements UpdatePipeline {
 
     /** Whether it takes what is staged for the account: the events of scenes. */
     private final boolean takesStaged;
+
+    private volatile Runnable endAnnouncements = () -> {};
 
     private final Map<Outcome, LongAdder> outcomes = new EnumMap<>(Outcome.class);
 
@@ -94,6 +96,7 @@ public final class Inbox implements UpdatePipeline {
         this.adapter = parts.adapter();
         this.processor = parts.processor();
         this.threads = parts.workers();
+        this.staging = parts.staging();
         var queueParts = new QueueParts<>(
                 "the inbox of " + name,
                 "inbox",
@@ -146,6 +149,9 @@ public final class Inbox implements UpdatePipeline {
 
     @Override
     public CompletableFuture<Void> start() {
+        if (takesStaged) {
+            endAnnouncements = staging.announceTo(accountOf(adapter), queue);
+        }
         return queue.start();
     }
 
@@ -215,18 +221,8 @@ public final class Inbox implements UpdatePipeline {
 
     @Override
     public CompletableFuture<Void> close() {
+        endAnnouncements.run();
         return queue.close();
-    }
-
-    /** Hears of committed changes, so that an event among them starts on time, and not at the next look into the storage. */
-    public void noticeStaged(List<? extends FinishEffect> committed) {
-        for (FinishEffect effect : committed) {
-            if (takesStaged
-                    && effect instanceof StagingChange.Put put
-                    && put.queue().equals(accountOf(adapter))) {
-                queue.noticeStaged(put.priority(), put.dueAtMillis());
-            }
-        }
     }
 
     void count(Ending how, Outcome ifDone, int updates) {

@@ -5,6 +5,7 @@ import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.queue.internal.QueueLimits;
 import dev.lifecycle.queue.internal.QueueThreads;
+import dev.lifecycle.queue.internal.StagingWriter;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 
@@ -17,6 +18,7 @@ public record InboxParts(
         Adapter adapter,
         Storage storage,
         CircuitBreaker breaker,
+        StagingWriter staging,
         UpdateProcessor processor,
         QueueThreads workers,
         QueueLimits limits,

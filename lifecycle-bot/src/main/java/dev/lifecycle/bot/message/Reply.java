@@ -16,6 +16,7 @@ public final class Reply {
     private final List<List<Button>> keyboard;
     private final @Nullable Media media;
     private final boolean replacing;
+    private final boolean forcingReply;
     private final @Nullable Duration expiry;
 
     private Reply(
@@ -23,7 +24,12 @@ public final class Reply {
             List<List<Button>> keyboard,
             @Nullable Media media,
             boolean replacing,
+            boolean forcingReply,
             @Nullable Duration expiry) {
+        if (forcingReply && !keyboard.isEmpty()) {
+            throw new IllegalArgumentException("A message can have buttons or force a reply, but not both");
+        }
+        this.forcingReply = forcingReply;
         this.expiry = expiry;
         this.text = text;
         this.keyboard = keyboard;
@@ -43,7 +49,7 @@ public final class Reply {
 
     /** A message with formatting. */
     public static Reply of(Text text) {
-        return new Reply(text, List.of(), null, false, null);
+        return new Reply(text, List.of(), null, false, false, null);
     }
 
     /** A file with no caption. */
@@ -65,7 +71,7 @@ public final class Reply {
         for (int from = 0; from < buttons.size(); from += perRow) {
             rows.add(List.copyOf(buttons.subList(from, Math.min(buttons.size(), from + perRow))));
         }
-        return new Reply(text, List.copyOf(rows), media, replacing, expiry);
+        return new Reply(text, List.copyOf(rows), media, replacing, forcingReply, expiry);
     }
 
     /** Puts in place of each button what the function gives for it. */
@@ -75,17 +81,18 @@ public final class Reply {
                 keyboard.stream().map(row -> row.stream().map(change).toList()).toList(),
                 media,
                 replacing,
+                forcingReply,
                 expiry);
     }
 
     /** Adds a file, whose caption the text becomes. */
     public Reply with(Media file) {
-        return new Reply(text, keyboard, file, replacing, expiry);
+        return new Reply(text, keyboard, file, replacing, forcingReply, expiry);
     }
 
     /** Makes it take the place of the message whose button was pressed. Where that cannot be, it is a new message. */
     public Reply replacing() {
-        return new Reply(text, keyboard, media, true, expiry);
+        return new Reply(text, keyboard, media, true, forcingReply, expiry);
     }
 
     /**
@@ -96,7 +103,22 @@ public final class Reply {
         if (time.toSeconds() < 1) {
             throw new IllegalArgumentException("A reply's expiry must be a second or more, not " + time);
         }
-        return new Reply(text, keyboard, media, replacing, time);
+        return new Reply(text, keyboard, media, replacing, forcingReply, time);
+    }
+
+    /**
+     * Opens the user's reply field on this message, so that their answer reaches even a bot in privacy mode. In a group it does so
+     * only for the user whose message it answers, and else for everyone. It is always a new message.
+     *
+     * @throws IllegalArgumentException if it has buttons
+     */
+    public Reply forceReply() {
+        return new Reply(text, keyboard, media, replacing, true, expiry);
+    }
+
+    /** Whether it opens the user's reply field. */
+    public boolean isForcingReply() {
+        return forcingReply;
     }
 
     /** How long it may wait to be sent; null for any time. */
@@ -126,6 +148,6 @@ public final class Reply {
 
     /** Whether it is meant to take the place of the message whose button was pressed. */
     public boolean isReplacing() {
-        return replacing;
+        return replacing && !forcingReply;
     }
 }

@@ -69,7 +69,20 @@ final class MessageParameters {
         };
     }
 
+    /** Telegram singles out a member by the message that is replied to. */
+    private static void forceReply(ObjectNode parameters, @Nullable IncomingUpdate cause) {
+        ObjectNode markup = parameters.putObject("reply_markup").put("force_reply", true);
+        long asker = cause instanceof TelegramUpdate update ? update.ownMessageInGroup() : 0;
+        if (asker != 0) {
+            markup.put("selective", true);
+            parameters.putObject("reply_parameters").put("message_id", asker).put("allow_sending_without_reply", true);
+        }
+    }
+
     static ObjectNode withKeyboard(ObjectNode parameters, OutgoingMessage message) {
+        if (message.content().isForcingReply()) {
+            forceReply(parameters, message.cause());
+        }
         for (List<Button> row : message.content().keyboard()) {
             ArrayNode buttons = parameters
                     .withObjectProperty("reply_markup")

@@ -192,6 +192,15 @@ public final class TelegramUpdate implements IncomingUpdate {
         return topic == 0 && direct == 0 && business == null ? Place.MAIN : new Place(topic, direct, business);
     }
 
+    /** The id of the message, if it is in a group and its sender is the one person whom an answer concerns; else 0. */
+    long ownMessageInGroup() {
+        if (!MESSAGE.equals(type) || stamp == null || chat == null || sender == null) {
+            return 0;
+        }
+        boolean own = !sender.anonymous() && newMembers.stream().allMatch(sender::equals);
+        return own && chat.type() == Chat.Type.GROUP ? stamp.number() : 0;
+    }
+
     @Override
     public String id() {
         return id;

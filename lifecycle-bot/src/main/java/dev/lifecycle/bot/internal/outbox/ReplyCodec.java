@@ -48,6 +48,9 @@ final class ReplyCodec {
         if (reply.isReplacing()) {
             json.put("replacing", true);
         }
+        if (reply.isForcingReply()) {
+            json.put("forceReply", true);
+        }
     }
 
     static Reply read(JsonNode json, EntryFormat.Reader entry) {
@@ -59,6 +62,9 @@ final class ReplyCodec {
         if (media != null) {
             reply = reply.with(
                     new Media(Media.Kind.valueOf(media.required("kind").asText()), readSource(media, entry)));
+        }
+        if (json.path("forceReply").asBoolean()) {
+            reply = reply.forceReply();
         }
         return json.path("replacing").asBoolean() ? reply.replacing() : reply;
     }

@@ -101,6 +101,10 @@ final class HandlerCalls {
     }
 
     void send(@Nullable Object result, DefaultUpdateContext context) {
+        send(result, context, false);
+    }
+
+    private void send(@Nullable Object result, DefaultUpdateContext context, boolean question) {
         Reply reply = result instanceof Reply given ? given : null;
         if (result instanceof Text text) {
             reply = Reply.of(text);
@@ -109,7 +113,7 @@ final class HandlerCalls {
         }
         if (reply != null) {
             context.replies.finishDrafts();
-            context.replies.sendResult(context.session.withStepTokens(reply));
+            context.replies.sendResult(context.session.withStepTokens(reply), question);
         }
     }
 
@@ -119,7 +123,8 @@ final class HandlerCalls {
         Move move = result instanceof Move given ? given : handler.role().impliedMove();
         ActiveStep reached = move == null ? null : context.session.apply(move, handler.role() != Role.PLAIN);
         RegisteredHandler onEnter = reached == null ? null : reached.step().onEnter();
-        send(result instanceof Move given ? given.message() : result, context);
+        boolean question = onEnter == null && context.session.awaitsMessage();
+        send(result instanceof Move given ? given.message() : result, context, question);
         if (onEnter == null || context.isCancelled()) {
             return DONE;
         }

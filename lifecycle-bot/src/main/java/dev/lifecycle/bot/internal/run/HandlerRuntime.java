@@ -28,12 +28,12 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.hooks.Roster;
 import dev.lifecycle.queue.internal.QueueThreads;
+import dev.lifecycle.queue.internal.StagingWriter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +49,7 @@ public final class HandlerRuntime {
     private final BotMonitor monitor;
     private final Storage storage;
     private final CircuitBreaker breaker;
+    private final StagingWriter staging;
     private final Localizer localizer = new Localizer();
     private final PluginManager host;
     private volatile @Nullable Router router;
@@ -65,12 +66,14 @@ public final class HandlerRuntime {
             BotMonitor monitor,
             Storage storage,
             CircuitBreaker breaker,
+            StagingWriter staging,
             Consumer<String> loadedAgain) {
         this.bus = bus;
         this.workers = workers;
         this.monitor = monitor;
         this.storage = storage;
         this.breaker = breaker;
+        this.staging = staging;
         this.host = new PluginManager(bus, workers.callbacks(), loadedAgain);
     }
 
@@ -123,7 +126,7 @@ public final class HandlerRuntime {
                         .map(known -> known.scenes().names())
                         .orElse(Set.of()),
                 change ->
-                        CompletableFuture.runAsync(() -> storage.queues().stage(List.of(change)), workers.callbacks()));
+                        staging.stage(List.of(change)).whenCompleteAsync((stored, failure) -> {}, workers.callbacks()));
     }
 
     /** Warns of the handlers that the platform keeps a group's messages from. Call it once the adapter has connected. */

@@ -119,20 +119,33 @@ final class Replies {
     }
 
     /** Sends a handler's result. A button on an inline message has no chat, so there it becomes the press's notice. */
-    void sendResult(Reply reply) {
+    void sendResult(Reply reply, boolean question) {
         if (isForPress() && update.chat() == null) {
             answerPress(reply.text());
         } else {
-            send(reply, Role.RESULT);
+            send(question ? answerable(reply) : reply, Role.RESULT);
         }
     }
 
-    /** Shows an error as a press's notice. Where there is no press, or it is too old for a notice, the chat gets it. */
-    void tell(String error) {
+    /** Of a group's messages, an account in privacy mode gets a step's answer only if that is a reply. */
+    private Reply answerable(Reply question) {
+        boolean inGroup = chat().type() == Chat.Type.GROUP;
+        return inGroup && question.keyboard().isEmpty() && !account.adapter().hearsAllGroupMessages()
+                ? question.forceReply()
+                : question;
+    }
+
+    /**
+     * Shows an error as a press's notice. Where there is no press, or it is too old for a notice, the chat gets it.
+     *
+     * @param question whether a step waits for another message
+     */
+    void tell(String error, boolean question) {
         String text = account.settings().errorTemplate().replace(HandlerSettings.MESSAGE_PLACE, error);
         Runnable inChat = () -> {
             if (update.chat() != null) {
-                send(Reply.text(text), Role.NOTICE);
+                Reply reply = Reply.text(text);
+                send(question ? answerable(reply) : reply, Role.NOTICE);
             }
         };
         if (claimPress()) {

@@ -272,7 +272,7 @@ final class UpdateRun {
         } else if (interruption == null && (thrown == null || thrown instanceof UserError)) {
             outcome = chain.outcome();
             if (thrown != null) {
-                replies.tell(String.valueOf(thrown.getMessage()));
+                replies.tell(String.valueOf(thrown.getMessage()), isInStepForMessages());
             } else if (outcome == Outcome.UNHANDLED && replies.isForPress()) {
                 replies.answerPress(context.translate("lifecycle.button.stale"));
             }
@@ -281,7 +281,7 @@ final class UpdateRun {
         } else {
             failure = interruption == Interruption.TIMED_OUT ? delivery.timeout(thrown) : thrown;
             if (isTalkingToBot() && !(thrown instanceof ReplayRefusedException)) {
-                replies.tell(context.translate("lifecycle.error"));
+                replies.tell(context.translate("lifecycle.error"), isInStepForMessages());
             }
         }
         replies.answerPress(null);
@@ -293,6 +293,11 @@ final class UpdateRun {
         return context.isAddressed()
                 || replies.isForPress()
                 || (IncomingUpdate.MESSAGE.equals(update.type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
+    }
+
+    private boolean isInStepForMessages() {
+        ActiveStep step = event == null ? context.session.claimed() : null;
+        return step != null && step.step().takesMessages();
     }
 
     private void leavePlugins() {

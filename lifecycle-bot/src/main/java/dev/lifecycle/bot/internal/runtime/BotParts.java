@@ -102,6 +102,7 @@ record BotParts(
                         monitors,
                         storage,
                         circuitBreaker,
+                        outboxes.staging(),
                         host == null ? plugin -> {} : host::restoreHandlers),
                 options.adapters().stream()
                         .map(adapter -> new Account(

@@ -107,6 +107,7 @@ final class Startup {
                             account.adapter,
                             parts.storage(),
                             parts.circuitBreaker(),
+                            parts.staging(),
                             processor,
                             parts.workers(),
                             parts.limits(),

@@ -45,8 +45,8 @@ public final class SceneSession {
     @GuardedBy("this")
     private SessionReader.@Nullable Result read;
 
-    @GuardedBy("this")
-    private @Nullable ActiveStep claimed;
+    /** Read without the lock, which I/O may hold. */
+    private volatile @Nullable ActiveStep claimed;
 
     /** Where this update failed before, if this is a replay. */
     @GuardedBy("this")
@@ -101,7 +101,7 @@ public final class SceneSession {
     }
 
     /** The session that takes the update, once one has claimed it. */
-    public synchronized @Nullable ActiveStep claimed() {
+    public @Nullable ActiveStep claimed() {
         return claimed;
     }
 
@@ -205,6 +205,11 @@ public final class SceneSession {
         entered = requireNonNull(destination).at();
     }
 
+    /** Whether the session has moved to, or stayed at, a step that a message can answer. */
+    public synchronized boolean awaitsMessage() {
+        return destination != null && destination.at().step().takesMessages();
+    }
+
     /** Gives the buttons that scenes take a token, so that their presses count only for the visit that shows them. */
     public Reply withStepTokens(Reply reply) {
         return scenes.isEmpty() || reply.keyboard().isEmpty() ? reply : reply.mapButtons(this::withStepToken);
@@ -227,9 +232,10 @@ public final class SceneSession {
 
     /** Ends the session whose expiry action has not ended well. Nothing else would, as its timer is used up. */
     public synchronized void expireDespiteFailure() {
-        if (claimed != null) {
+        ActiveStep at = claimed;
+        if (at != null) {
             writes.clear();
-            writes.putExpired(claimed);
+            writes.putExpired(at);
             writes.save();
         }
     }
