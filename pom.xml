@@ -22,6 +22,8 @@
     <module>lifecycle-bom</module>
     <module>sample-app</module>
     <module>benchmarks</module>
+    <module>bus-starter-tests</module>
+    <module>kotlin-tests</module>
     <module>integration-tests</module>
   </modules>
 

@@ -81,7 +81,7 @@ final class BackgroundDispatch {
             return false;
         }
         String key = handler.keyOf(event, payload);
-        transaction.checkBeforeCommit(() -> limitTransaction(event));
+        transaction.checkBeforeCommit(transaction.isReactive() ? () -> queue.requireBelowLimit(event) : () -> limitTransaction(event));
         transaction.then(() -> {
             if (queue.isClosed()) {
                 var late = new IllegalStateException(
@@ -89,7 +89,7 @@ final class BackgroundDispatch {
                 invoker.report(event, handler.owner, payload, late);
             } else {
                 CompletableFuture<Void> room = queue.addCall(handler, () -> target, event, key, payload);
-                if (room != null && !transaction.waitsForRoom(room)) {
+                if (!transaction.isReactive()) {
                     awaitRoom(room);
                 }
             }
@@ -99,14 +99,20 @@ final class BackgroundDispatch {
 
     /** Bounds the queue's memory where callers do not wait for room. A handler is never refused: its event was accepted. */
     private void limitTransaction(String event) {
-        if (transactions.isActive() && queue.isAtLimit(event) && invoker.state().depth == 0) {
+        DispatchState state = invoker.state();
+        if (state.depth > 0) {
+            return;
+        }
+        if (state.isInReactiveTransaction()) {
+            queue.requireBelowLimit(event);
+        } else if (transactions.isActive() && queue.isAtLimit(event)) {
             queue.awaitBelowLimit(event);
         }
     }
 
     private void awaitRoom(@Nullable CompletableFuture<Void> room) {
         // One of our own threads, running a future's continuation, may be the one that has to make the room.
-        if (room == null || workers.includeCurrentThread()) {
+        if (room == null || workers.includeCurrentThread() || invoker.state().isInReactiveTransaction()) {
             return;
         }
         if (transactions.isActive()) {

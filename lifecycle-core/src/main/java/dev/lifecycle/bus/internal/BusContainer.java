@@ -129,8 +129,8 @@ public final class BusContainer {
     }
 
     /** Runs the code so that the events which it triggers belong to a transaction that is bound to no thread. */
-    public static void triggerIn(LifecycleBus bus, EventTransaction transaction, Runnable triggering) {
-        DispatchState state = BusEngine.of(bus).invoker.state();
+    public static void triggerIn(BusEngine engine, EventTransaction transaction, Runnable triggering) {
+ DispatchState state = engine.invoker.state();
         EventTransaction before = state.transaction;
         state.transaction = transaction;
         try {
@@ -140,9 +140,14 @@ public final class BusContainer {
         }
     }
 
-    /** Whether {@link #relay} may do anything with an event of that class. */
+    /** The bus's engine. */
+    public BusEngine engine() {
+        return engine;
+    }
+
+    /** Whether a registered handler may hear a published event of that class. */
     public boolean mayBeHeard(Class<?> type) {
-        return engine.starting != null || engine.registry.mayBeHeard(type);
+        return engine.registry.mayBeHeard(type);
     }
 
     /** Runs the action whenever {@link #mayBeHeard} may have become true for a class. */

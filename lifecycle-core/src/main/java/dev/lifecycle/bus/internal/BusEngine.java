@@ -91,6 +91,11 @@ public final class BusEngine {
         finder = engineOfBus;
     }
 
+    /** Whether the object has no engine, as a test's mock of the bus has none. */
+    public static boolean isMock(LifecycleBus bus) {
+        return of(bus) == null;
+    }
+
     /** The engine behind that bus. */
     public static BusEngine of(LifecycleBus bus) {
         return Objects.requireNonNull(finder).apply(bus);

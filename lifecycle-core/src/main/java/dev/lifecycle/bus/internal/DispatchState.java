@@ -25,4 +25,8 @@ final class DispatchState {
 
     /** Who owns what this thread registers without naming an owner. */
     String owner = LifecycleBus.DEFAULT_OWNER;
+
+    boolean isInReactiveTransaction() {
+        return transaction != null && transaction.isReactive();
+    }
 }

@@ -1,4 +1,5 @@
 package dev.lifecycle.bus.internal;
+import java.util.function.BooleanSupplier;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.DurableEvent.Recipient;
@@ -15,6 +16,7 @@ public final class DurableDispatch {
 
     private final SubscriptionRegistry registry;
     private final Invoker invoker;
+    private volatile BooleanSupplier idleCheck = () -> true;
 
     DurableDispatch(SubscriptionRegistry registry, Invoker invoker) {
         this.registry = registry;
@@ -29,6 +31,16 @@ public final class DurableDispatch {
     /** Tells the sink of the present durable handlers, then of each change and each event. It replaces an earlier one. */
     public void install(DurableSink sink) {
         registry.install(sink);
+    }
+
+    /** Sets what tells that no stored event is running or due. It replaces an earlier check. */
+    public void onIdleCheck(BooleanSupplier check) {
+        idleCheck = check;
+    }
+
+    /** Whether no stored event is running or due. For tests: it may read the database. */
+    public boolean isIdle() {
+        return idleCheck.getAsBoolean();
     }
 
     /** Every registered handler, durable or not. One owner's are in the order of their registration. */

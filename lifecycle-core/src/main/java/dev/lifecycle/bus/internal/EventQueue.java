@@ -1,4 +1,5 @@
 package dev.lifecycle.bus.internal;
+import java.lang.annotation.Target;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Hook;
@@ -132,12 +133,23 @@ final class EventQueue {
         while (isAtLimit(name)) {
             if (stalled || deadline.hasPassed()) {
                 stalled = true;
-                throw new RejectedExecutionException(("The bus refuses '%s' in a transaction: %d events wait, and "
-                                + "their handlers do not keep up. Try again when lifecycle.bus.queue has fallen.")
-                        .formatted(name, size.count()));
+                throw refusal(name);
             }
             LockSupport.parkNanos(STALL_CHECK_INTERVAL.toNanos());
         }
+    }
+
+    /** As {@link #awaitBelowLimit}, for a caller that cannot wait. */
+    void requireBelowLimit(String name) {
+        if (isAtLimit(name)) {
+            throw refusal(name);
+        }
+    }
+
+    private RejectedExecutionException refusal(String name) {
+        return new RejectedExecutionException(("The bus refuses '%s' in a transaction: %d events wait, and their "
+                        + "handlers do not keep up. Try again when lifecycle.bus.queue has fallen.")
+                .formatted(name, size.count()));
     }
 
     Set<String> busyNames() {

@@ -21,8 +21,8 @@ public interface EventTransaction {
     /** Runs the check before the commit, unless that has begun. What it throws rolls the transaction back. */
     void checkBeforeCommit(Runnable check);
 
-    /** Offers the transaction the wait for room in the queue. True if it takes it, because its thread must not block. */
-    default boolean waitsForRoom(CompletableFuture<Void> room) {
+    /** Whether it runs on threads that must not wait. Its events are then refused at the queue's limit instead. */
+    default boolean isReactive() {
         return false;
     }
 }

@@ -170,7 +170,7 @@ final class AnnotatedPlugins {
     }
 
     static String nameOf(BeanMethod<?> method, String given) {
-        return given.isEmpty() ? method.method().getName() : given;
+        return given.isEmpty() ? method.name() : given;
     }
 
     private List<String> resolve(BeanMethod<?> method, String[] texts) {

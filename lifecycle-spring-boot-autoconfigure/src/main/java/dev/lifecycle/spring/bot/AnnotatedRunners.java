@@ -1,4 +1,5 @@
 package dev.lifecycle.spring.bot;
+import org.springframework.core.ResolvableType;
 
 import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.StopSignal;
@@ -20,13 +21,13 @@ record AnnotatedRunners(AnnotatedMethods methods, ConfigurableListableBeanFactor
     }
 
     private Runner runnerOf(BeanMethod<BotRunner> method) {
-        List<Class<?>> parameters = List.of(method.method().getParameterTypes());
+        List<Class<?>> parameters = method.parameterTypes().stream().<Class<?>>map(ResolvableType::toClass).toList();
         if (!parameters.isEmpty() && !parameters.equals(List.of(StopSignal.class))) {
             throw method.refuse("A runner has no update to take parameters from.", "Take nothing, or a StopSignal.");
         }
         ReturnType.checkRunner(method);
         Runner once = Runner.once(
-                PluginNames.of(beans, method.beanName()) + "." + method.method().getName(), stop -> {
+                PluginNames.of(beans, method.beanName()) + "." + method.name(), stop -> {
                     CompletableFuture<?> rest = AsyncResults.toFuture(method.invokeWithUpToTwo(stop, null));
                     if (rest != null) {
                         rest.get();

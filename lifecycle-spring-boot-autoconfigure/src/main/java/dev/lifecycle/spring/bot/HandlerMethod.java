@@ -73,7 +73,7 @@ final class HandlerMethod implements UpdateHandler {
 
     /** The handler of a scene's action, which answers no message of its own, and so can take no part of one. */
     static HandlerMethod ofAction(BeanMethod<?> method, Class<?> stateType) {
-        Trigger unused = Trigger.step(method.method().getName());
+        Trigger unused = Trigger.step(method.name());
         var action = new HandlerMethod(method, unused, stateType);
         Trigger.Definition wanted = unused.definition();
         boolean takesForm = method.parameterTypes().stream()

@@ -46,7 +46,7 @@ record ReturnType(Form form, Class<?> value) {
 
     /** Refuses a handler whose result could never be sent. */
     static void checkHandler(BeanMethod<?> method, Trigger.Definition trigger) {
-        ResolvableType declared = declaredBy(method);
+        ResolvableType declared = method.returnType();
         ReturnType result = of(declared);
         boolean usable = result.form == Form.STREAM
                 ? HandlerResults.isChunk(result.value)
@@ -65,7 +65,7 @@ record ReturnType(Form form, Class<?> value) {
 
     /** Refuses a runner whose result would be dropped. A future that it returns is awaited, so that may give other values. */
     static void checkRunner(BeanMethod<?> method) {
-        ResolvableType declared = declaredBy(method);
+        ResolvableType declared = method.returnType();
         ReturnType result = of(declared);
         boolean dropped = result.form == Form.DIRECT
                 ? !result.isVoidOrUndeclared()
@@ -90,10 +90,6 @@ record ReturnType(Form form, Class<?> value) {
 
     private static ReturnType wrapped(Form form, ResolvableType wrapper) {
         return new ReturnType(form, wrapper.getGeneric(0).toClass());
-    }
-
-    private static ResolvableType declaredBy(BeanMethod<?> method) {
-        return ResolvableType.forMethodReturnType(method.method(), method.beanType());
     }
 
     private static String nameOf(ResolvableType type) {

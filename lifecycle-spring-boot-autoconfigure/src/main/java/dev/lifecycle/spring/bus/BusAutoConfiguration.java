@@ -1,4 +1,8 @@
 package dev.lifecycle.spring.bus;
+import dev.lifecycle.spring.ReactiveEventPublisher;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import reactor.core.publisher.Mono;
+import org.springframework.context.annotation.Configuration;
 
 import dev.lifecycle.bus.BusErrorHandler;
 import dev.lifecycle.bus.Emitter;
@@ -29,6 +33,14 @@ public final class BusAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     LifecycleBus lifecycleBus(
+            BusProperties properties,
+            Environment environment,
+            ObjectProvider<BusErrorHandler> errorHandlers,
+            ObjectProvider<LifecycleClock> clock) {
+        return newBus(properties, environment, errorHandlers, clock);
+    }
+
+    static LifecycleBus newBus(
             BusProperties properties,
             Environment environment,
             ObjectProvider<BusErrorHandler> errorHandlers,
@@ -66,13 +78,14 @@ public final class BusAutoConfiguration {
     @Bean
     @Primary
     @ConditionalOnMissingBean(ignored = LifecycleBus.class, search = SearchStrategy.CURRENT)
-    Emitter lifecycleEmitter(LifecycleBus bus) {
-        return BusEngine.of(bus).emitter(null);
+    Emitter lifecycleEmitter(LifecycleBus bus, ConfigurableListableBeanFactory beans) {
+        LifecycleBus mock = MockedBus.mockIn(beans);
+        return mock != null ? mock : BusEngine.of(bus).emitter(null);
     }
 
     @Bean
-    static EarlyEvents lifecycleEarlyEvents() {
-        return new EarlyEvents();
+    static EarlyEvents lifecycleEarlyEvents(ConfigurableApplicationContext context) {
+ return new EarlyEvents(context);
     }
 
     @Bean
@@ -94,5 +107,16 @@ public final class BusAutoConfiguration {
 
     private static Duration drainTimeout(BusProperties properties, Environment environment) {
         return ShutdownDeadline.resolve(environment, "lifecycle.bus.drain-timeout", properties.drainTimeout());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Mono.class)
+    static class Reactive {
+
+        @Bean
+        @ConditionalOnMissingBean
+        ReactiveEventPublisher lifecycleReactiveEventPublisher(Emitter emitter, LifecycleBus bus) {
+            return new ReactiveEmitter(emitter, BusEngine.of(bus));
+        }
     }
 }

@@ -1,4 +1,5 @@
 package dev.lifecycle.spring.bus;
+import java.util.concurrent.locks.Condition;
 
 import dev.lifecycle.bus.internal.BusDefaults;
 import dev.lifecycle.bus.internal.SubscriptionSettings;

@@ -55,7 +55,7 @@ final class HandlerSignature {
                     "It takes " + parameters + ".",
                     "Take nothing, the payload, or the payload and the event's name as a String.");
         }
-        return parameters.isEmpty() ? Object.class : parameters.get(0).toClass();
+        return parameters.isEmpty() ? Object.class : method.parameterClass(0);
     }
 
     private static String canonical(BeanMethod<LifecycleHandler> method, String name) {

@@ -58,9 +58,8 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
         if (own == null && Transactions.AVAILABLE) {
             container.findTransactionsWith(Commit::ofCurrentTransaction);
         }
-        if (own != null) {
-            // A child context's events reach its parent's listeners, so only the context that has the bus relays them.
-            SpringEventRelay.install(context, bus, container);
+        earlyEvents.handlersRegistered();
+ if (own != null) {
             coreHooks.beginStartup();
             coreHooks.stage("discovery");
         }

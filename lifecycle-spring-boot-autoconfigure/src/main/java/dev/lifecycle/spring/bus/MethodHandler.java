@@ -121,24 +121,27 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
             return null;
         }
         Object result = method.invokeWithUpToTwo(payload, event);
-        CompletableFuture<?> started = AsyncResults.toFuture(result);
+        if (result == null) {
+            return null;
+        }
         if (!hooks.isEmpty()) {
+            CompletableFuture<?> started = AsyncResults.toFuture(result);
             return started != null ? started : result;
         }
-        if (started != null) {
-            return Futures.cancelling(started.thenAccept(this::publishResult), started);
+        CompletableFuture<?> started = AsyncResults.forEach(result, this::publishResult);
+        if (started == null) {
+            publishResult(result);
         }
-        publishResult(result);
-        return null;
+        return started;
     }
 
     /** What {@code @EventListener} does with a result. */
-    private void publishResult(@Nullable Object result) {
+    private void publishResult(Object result) {
         if (result instanceof Object[] events) {
             publishResult(Arrays.asList(events));
         } else if (result instanceof Collection<?> events) {
             events.stream().filter(Objects::nonNull).forEach(publisher::publishEvent);
-        } else if (result != null) {
+        } else {
             publisher.publishEvent(result);
         }
     }

@@ -1,44 +1,70 @@
 package dev.lifecycle.spring.bus;
-
-import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.bus.internal.BusContainer;
+import org.springframework.core.ResolvableType;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import dev.lifecycle.spring.internal.Transactions;
+import dev.lifecycle.spring.internal.AsyncResults;
 import java.lang.reflect.Modifier;
-import org.springframework.context.ApplicationEvent;
+import dev.lifecycle.bus.internal.BusContainer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.beans.factory.BeanCurrentlyInCreationException;
+import org.springframework.context.ApplicationEvent;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.event.GenericApplicationListener;
-import org.springframework.core.ResolvableType;
 
 /**
  * Passes the events of Spring's {@code publishEvent} to the handlers by class. It is one ordinary listener. The
  * multicaster remembers for each type whether a listener wants it, so an event that has no handler costs nothing more.
+ * A child context's events reach its parent's listeners, so only the context that has the bus relays them.
  */
 final class SpringEventRelay implements GenericApplicationListener {
 
-    private final LifecycleBus bus;
-    private final BusContainer container;
+    private static final boolean REACTIVE_TRANSACTIONS = Transactions.AVAILABLE && AsyncResults.REACTOR;
 
-    private SpringEventRelay(LifecycleBus bus, BusContainer container) {
+    private final ConfigurableApplicationContext context;
+    private volatile Supplier<@Nullable BusContainer> bus;
+    private volatile boolean filtering;
+
+    /**
+     * Creates one that passes on all of the application's events until {@link #beginFiltering}.
+     *
+     * @param bus may create the bus; it gives null if the bus is a parent context's
+     */
+    SpringEventRelay(ConfigurableApplicationContext context, Supplier<@Nullable BusContainer> bus) {
+        this.context = context;
         this.bus = bus;
-        this.container = container;
     }
 
-    static void install(ConfigurableApplicationContext context, LifecycleBus bus, BusContainer container) {
-        var relay = new SpringEventRelay(bus, container);
-        // Adding a listener again does not double it, and makes the multicaster forget its answers.
-        container.onClassHandlerAdded(() -> context.addApplicationListener(relay));
-        context.addApplicationListener(relay);
+    void passTo(@Nullable BusContainer container) {
+        bus = () -> container;
+    }
+
+    void beginFiltering() {
+        filtering = true;
+        BusContainer container = bus.get();
+        if (container != null) {
+            container.onClassHandlerAdded(this::haveMulticasterAskAgain);
+        }
+        haveMulticasterAskAgain();
+    }
+
+    /** Adding a listener again does not double it, and makes the multicaster forget its answers. */
+    private void haveMulticasterAskAgain() {
+        context.addApplicationListener(this);
     }
 
     @Override
     public boolean supportsEventType(ResolvableType eventType) {
-        if (!PayloadApplicationEvent.class.isAssignableFrom(eventType.toClass())) {
-            return container.mayBeHeard(eventType.toClass());
+        boolean wrapped = PayloadApplicationEvent.class.isAssignableFrom(eventType.toClass());
+        Class<?> type = (wrapped ? eventType.as(PayloadApplicationEvent.class).getGeneric() : eventType).toClass();
+        if (!filtering) {
+            // Spring's own start-up events would have the bus created earlier than any bean needs it.
+            return !type.getName().startsWith("org.springframework.");
         }
-        Class<?> payload =
-                eventType.as(PayloadApplicationEvent.class).getGeneric().resolve();
-        // An event may declare a wider type than its class, which then decides.
-        return payload == null || Modifier.isAbstract(payload.getModifiers()) || container.mayBeHeard(payload);
+        BusContainer container = bus.get();
+        // An event can declare a wider type than its class, and then only the event itself can tell.
+        return container != null
+                && (type == Object.class || Modifier.isAbstract(type.getModifiers()) || container.mayBeHeard(type));
     }
 
     /** A handler needs the publisher's transaction, also where the multicaster has an executor. */
@@ -49,7 +75,22 @@ final class SpringEventRelay implements GenericApplicationListener {
 
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
+        BusContainer container = container();
+        if (container == null) {
+            return;
+        }
         Object payload = event instanceof PayloadApplicationEvent<?> wrapper ? wrapper.getPayload() : event;
-        container.relay(payload);
+        Runnable relaying = () -> container.relay(payload);
+        if (!REACTIVE_TRANSACTIONS || !ReactiveCommit.triggerInSourceOf(event, container.engine(), relaying)) {
+            relaying.run();
+        }
+    }
+
+    private @Nullable BusContainer container() {
+        try {
+            return bus.get();
+        } catch (BeanCurrentlyInCreationException eventOfABeanThatTheBusNeeds) {
+            return null;
+        }
     }
 }

@@ -1,4 +1,5 @@
 package dev.lifecycle.spring.config;
+import org.springframework.beans.factory.ListableBeanFactory;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.spring.LifecycleConfig;
@@ -19,8 +20,14 @@ public final class ConfigAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    LifecycleConfig lifecycleConfig(ConfigurableEnvironment environment, LifecycleBus bus) {
-        return new Overrides(environment, bus);
+    LifecycleConfig lifecycleConfig(ConfigurableEnvironment environment, LifecycleBus bus, Bindings bindings) {
+        return new Overrides(environment, bus, bindings);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Bindings lifecycleConfigBindings(ConfigurableEnvironment environment, ListableBeanFactory beans) {
+        return new Bindings(environment, beans);
     }
 
     /** For a context that learns the property late, as one in a test does. */
@@ -31,7 +38,7 @@ public final class ConfigAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "lifecycleConfigWatcher")
-    Watcher lifecycleConfigWatcher(ConfigurableEnvironment environment, ConfigProperties properties, LifecycleBus bus) {
-        return new Watcher(WatchedFileInstaller.find(environment), properties.pollInterval(), bus);
+    Watcher lifecycleConfigWatcher(ConfigurableEnvironment environment, ConfigProperties properties, LifecycleBus bus, Bindings bindings) {
+        return new Watcher(WatchedFileInstaller.find(environment), properties.pollInterval(), bus, bindings);
     }
 }

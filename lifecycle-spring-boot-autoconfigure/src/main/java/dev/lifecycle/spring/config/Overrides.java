@@ -1,4 +1,8 @@
 package dev.lifecycle.spring.config;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import java.util.function.Supplier;
+import dev.lifecycle.SetupException;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.ConfigSet;
@@ -27,7 +31,10 @@ final class Overrides implements LifecycleConfig {
     private final ConfigurableEnvironment environment;
     private final LifecycleBus bus;
 
-    Overrides(ConfigurableEnvironment environment, LifecycleBus bus) {
+    private final Bindings bindings;
+
+ Overrides(ConfigurableEnvironment environment, LifecycleBus bus, Bindings bindings) {
+ this.bindings = bindings;
         this.environment = environment;
         this.bus = bus;
         environment.getPropertySources().addFirst(source);
@@ -44,7 +51,11 @@ final class Overrides implements LifecycleConfig {
         String oldValue;
         synchronized (source) {
             oldValue = unresolvedValueOf(key);
-            source.values = source.values.with(key, newValue);
+            try {
+                bindings.change(source, source.values.with(key, newValue));
+            } catch (InvalidValuesException invalid) {
+                throw new IllegalArgumentException("'" + key + "' keeps its value: " + invalid.getMessage() + ".", invalid);
+            }
         }
         boolean changed = !newValue.equals(oldValue);
         if (changed && bus.hasHandlers(Hooks.CONFIG_SET)) {
@@ -52,6 +63,22 @@ final class Overrides implements LifecycleConfig {
             bus.emitSync(Hooks.CONFIG_SET, new ConfigSet(key, shown, Secrets.inProperty(key, newValue)));
         }
         return changed;
+    }
+
+    @Override
+    public <T> Supplier<T> bind(Class<T> type) {
+        ConfigurationProperties annotation = AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
+        if (annotation == null) {
+            throw new SetupException(
+                    type.getName() + " has no @ConfigurationProperties, so its prefix is unknown.",
+                    "Add the annotation, or call bind(prefix, type).");
+        }
+        return bind(annotation.prefix(), type);
+    }
+
+    @Override
+    public <T> Supplier<T> bind(String prefix, Class<T> type) {
+        return bindings.bind(prefix, type);
     }
 
     private static String asText(String key, @Nullable Object value) {

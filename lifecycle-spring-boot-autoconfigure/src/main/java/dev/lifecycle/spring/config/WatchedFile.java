@@ -57,8 +57,8 @@ final class WatchedFile extends ChangingSource {
         }
     }
 
-    /** Takes the values of the text if it is sound and whole, and returns those that they replace. */
-    synchronized Values update(String text) throws BadFileException {
+    /** Takes the values of the text if it is sound, whole and valid, and returns those that they replace. */
+    synchronized Values update(String text, Bindings bindings) throws BadFileException, InvalidValuesException {
         Values before = values;
         if (text.equals(goodText)) {
             return before;
@@ -73,8 +73,8 @@ final class WatchedFile extends ChangingSource {
             throw BadFileException.atOffset(
                     text, text.length(), "looks cut off (if the file is whole, end it with a line break)");
         }
-        goodText = text;
-        values = parsed;
+        bindings.change(this, parsed);
+ goodText = text;
         return before;
     }
 

@@ -25,11 +25,13 @@ final class Watcher implements SmartLifecycle {
     private final @Nullable WatchedFile file;
     private final Duration interval;
     private final LifecycleBus bus;
+ private final Bindings bindings;
 
     @GuardedBy("this")
     private @Nullable ScheduledExecutorService polling;
 
-    Watcher(@Nullable WatchedFile file, Duration interval, LifecycleBus bus) {
+    Watcher(@Nullable WatchedFile file, Duration interval, LifecycleBus bus, Bindings bindings) {
+ this.bindings = bindings;
         this.file = file;
         this.interval = interval;
         this.bus = bus;
@@ -96,8 +98,8 @@ final class Watcher implements SmartLifecycle {
         private void apply(String text) {
             Values before;
             try {
-                before = watched.update(text);
-            } catch (BadFileException bad) {
+                before = watched.update(text, bindings);
+ } catch (BadFileException | InvalidValuesException bad) {
                 refuse(bad.getMessage());
                 return;
             }

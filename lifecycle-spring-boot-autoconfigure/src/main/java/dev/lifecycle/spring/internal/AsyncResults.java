@@ -1,4 +1,7 @@
 package dev.lifecycle.spring.internal;
+import dev.lifecycle.internal.Futures;
+import java.util.function.Consumer;
+import java.util.Optional;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -12,7 +15,8 @@ import reactor.core.publisher.Mono;
 /** Turns what an asynchronous method returns into a future. Reactor is optional. */
 public final class AsyncResults {
 
-    private static final boolean REACTOR =
+    /** Whether Reactor is on the classpath. */
+    public static final boolean REACTOR =
             ClassUtils.isPresent("reactor.core.publisher.Flux", AsyncResults.class.getClassLoader());
 
     private AsyncResults() {}
@@ -30,6 +34,15 @@ public final class AsyncResults {
         return REACTOR && result != null ? Reactive.subscribe(result) : null;
     }
 
+    /** As {@link #toFuture}, and gives the action each value as it comes. */
+    public static @Nullable CompletableFuture<?> forEach(@Nullable Object result, Consumer<Object> action) {
+        if (result instanceof CompletionStage<?> stage) {
+            CompletableFuture<?> future = stage.toCompletableFuture();
+            return Futures.cancelling(future.thenAccept(value -> Optional.ofNullable(value).ifPresent(action)), future);
+        }
+        return REACTOR && result != null ? Reactive.forEach(result, action) : null;
+    }
+
     /** A {@code Mono} as its future, any other reactive publisher as a {@code Flow.Publisher}, and the rest as it is. */
     public static @Nullable Object toFutureOrStream(@Nullable Object result) {
         return REACTOR && result != null ? Reactive.adapt(result) : result;
@@ -44,6 +57,10 @@ public final class AsyncResults {
             return result instanceof Publisher<?> stream
                     ? FlowAdapters.toFlowPublisher(Flux.from(stream).contextCapture())
                     : result;
+        }
+
+        static @Nullable CompletableFuture<?> forEach(Object result, Consumer<Object> action) {
+            return result instanceof Publisher<?> values ? subscribe(Flux.from(values).doOnNext(action)) : null;
         }
 
         static @Nullable CompletableFuture<?> subscribe(Object result) {

@@ -1,4 +1,6 @@
 package dev.lifecycle.spring.internal;
+import org.springframework.util.ClassUtils;
+import org.springframework.core.KotlinDetector;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.Handler;
@@ -26,6 +28,7 @@ public final class BeanMethod<A extends Annotation> {
     private final Class<?> beanType;
     private final Method method;
     private final A annotation;
+    private final @Nullable KotlinFunction kotlin;
     private volatile @Nullable Bound singleton;
     private volatile @Nullable DirectCall direct;
 
@@ -35,6 +38,34 @@ public final class BeanMethod<A extends Annotation> {
         this.beanType = beanType;
         this.method = method;
         this.annotation = annotation;
+        this.kotlin = KotlinDetector.isKotlinType(method.getDeclaringClass()) ? asKotlinFunction() : null;
+    }
+
+    private @Nullable KotlinFunction asKotlinFunction() {
+        String result = method.getReturnType().getName();
+        boolean usesCoroutines = KotlinDetector.isSuspendingFunction(method)
+                || result.equals(KotlinFunction.FLOW)
+                || result.equals(KotlinFunction.DEFERRED);
+        if (usesCoroutines && !ClassUtils.isPresent("kotlinx.coroutines.reactor.MonoKt", BeanMethod.class.getClassLoader())) {
+            throw refuse(
+                    "It uses coroutines, which Spring runs through Reactor.",
+                    "Add org.jetbrains.kotlinx:kotlinx-coroutines-reactor.");
+        }
+        if (KotlinDetector.isKotlinReflectPresent()) {
+            return KotlinFunction.of(method);
+        }
+        // The compiler puts a dash in the name of a function with value classes.
+        if (usesCoroutines || method.getName().contains("-")) {
+            throw refuse(
+                    "It uses coroutines or value classes, which need Kotlin's reflection.",
+                    "Add org.jetbrains.kotlin:kotlin-reflect.");
+        }
+        return null;
+    }
+
+    /** The method's name as it is written in the source. */
+    public String name() {
+        return kotlin != null ? kotlin.name() : method.getName();
     }
 
     /** The name of the bean. */
@@ -57,18 +88,41 @@ public final class BeanMethod<A extends Annotation> {
         return annotation;
     }
 
-    /** The types of the parameters, with type variables resolved against the bean's class. */
+    /**
+     * The types of the parameters, with type variables resolved against the bean's class. A Kotlin value class shows as
+     * its underlying type, and a primitive with a default value as its wrapper.
+     */
     public List<ResolvableType> parameterTypes() {
-        return IntStream.range(0, method.getParameterCount())
-                .mapToObj(index -> ResolvableType.forMethodParameter(method, index, beanType))
-                .toList();
+        return IntStream.range(0, parameterCount()).mapToObj(this::parameterType).toList();
+    }
+
+    /** The class of the objects that the parameter stands for: unlike {@link #parameterTypes}, a value class itself. */
+    public Class<?> parameterClass(int index) {
+        Class<?> valueClass = kotlin == null ? null : kotlin.valueClassAt(index);
+        return valueClass != null ? valueClass : parameterType(index).toClass();
+    }
+
+    /** The type of what {@link #invoke} returns. Kotlin's coroutines show as a {@code Mono} or a {@code Flux}. */
+    public ResolvableType returnType() {
+        return kotlin != null ? kotlin.returnType(beanType) : ResolvableType.forMethodReturnType(method, beanType);
+    }
+
+    private int parameterCount() {
+        return kotlin != null ? kotlin.parameterCount() : method.getParameterCount();
+    }
+
+    private ResolvableType parameterType(int index) {
+        ResolvableType type = ResolvableType.forMethodParameter(method, index, beanType);
+        return kotlin != null && kotlin.hasDefault(index) && type.toClass().isPrimitive()
+                ? ResolvableType.forClass(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()))
+                : type;
     }
 
     /** Calls the method through the bean's proxy, and throws what the method throws. */
     public @Nullable Object invoke(@Nullable Object... args) throws Exception {
         Bound bound = bind();
         try {
-            return bound.method.invoke(bound.bean, args);
+            return kotlin != null ? kotlin.call(bound.bean, bound.method, args) : bound.method.invoke(bound.bean, args);
         } catch (InvocationTargetException e) {
             throw thrownBy(e.getTargetException());
         }
@@ -109,8 +163,7 @@ public final class BeanMethod<A extends Annotation> {
                 .formatted(
                         annotation.annotationType().getSimpleName(),
                         beanType.getSimpleName(),
-                        method.getName(),
-                        beanName);
+                        name(), beanName);
     }
 
     /** Refuses a method that cannot be called, as far as that is known without creating the bean. */
@@ -124,8 +177,8 @@ public final class BeanMethod<A extends Annotation> {
     }
 
     private @Nullable Object invokeUnprepared(@Nullable Object first, @Nullable String second) throws Exception {
-        if (!DirectCall.isAvailable() || !isSettled()) {
-            return invoke(Arrays.copyOf(new Object[] {first, second}, method.getParameterCount()));
+        if (kotlin != null || !DirectCall.isAvailable() || !isSettled()) {
+ return invoke(Arrays.copyOf(new Object[] {first, second}, parameterCount()));
         }
         Bound bound = bind();
         direct = DirectCall.of(bound.bean, bound.method);
