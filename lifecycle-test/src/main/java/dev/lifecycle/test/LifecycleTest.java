@@ -16,6 +16,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * polling, no proxy and by default no pacing, and gives the bot a temporary storage. Each test begins with no recorded calls, hooks
  * or scenes, so tests that share a context must not run at the same time.
  *
+ * <p>A handler on the bus that fails also fails the test, unless it is {@linkplain TestKit#expectFailure expected}. The bus
+ * has a clock that the test can {@linkplain TestKit#advance move}.
+ *
  * <p>Without Spring each test gets a {@linkplain TestKit#start() new kit}.
  */
 @Target(ElementType.TYPE)

@@ -1,4 +1,10 @@
 package dev.lifecycle.test;
+import dev.lifecycle.bus.OwnerScope;
+import java.time.Duration;
+import dev.lifecycle.bus.HandlerOptions;
+import dev.lifecycle.bus.internal.DurableDispatch;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
@@ -25,7 +31,8 @@ public final class RecordedHooks implements AutoCloseable {
     private volatile LifecycleBus bus;
     private final Patience patience;
     private final Supplier<String> conversations;
-    private volatile Registration registration;
+    private final Queue<Object> published = new ConcurrentLinkedQueue<>();
+ private volatile Registration registration;
 
     RecordedHooks(LifecycleBus bus, Patience patience, Supplier<String> conversations) {
         this.bus = bus;
@@ -42,12 +49,24 @@ public final class RecordedHooks implements AutoCloseable {
     }
 
     private Registration record(LifecycleBus recorded) {
-        return recorded.owner("lifecycle-test").register("*", Integer.MIN_VALUE, (payload, name) -> {
+        OwnerScope owner = recorded.owner("lifecycle-test");
+ Registration byName = owner.register("*", Integer.MIN_VALUE, (payload, name) -> {
             synchronized (events) {
                 events.add(new Event(name, payload));
             }
             return null;
         });
+        // First, because a failing handler keeps a published event from the later ones.
+        Registration byClass = owner.register(Object.class, new HandlerOptions<>().priority(Integer.MAX_VALUE), published::add);
+        return () -> {
+            byName.close();
+            byClass.close();
+        };
+    }
+
+    /** The bus is asked twice, since a durable handler may fire an event, and a fired one may store one. */
+    static boolean isIdle(LifecycleBus bus) {
+        return bus.awaitIdle(Duration.ZERO) && DurableDispatch.of(bus).isIdle() && bus.awaitIdle(Duration.ZERO);
     }
 
     /** Begins to record a bus of your own. */
@@ -74,11 +93,27 @@ public final class RecordedHooks implements AutoCloseable {
                 "the hook " + name, () -> names().stream().filter(name::equals).findFirst(), this::story);
     }
 
+    /** Waits for a published event of that type, from the bus or from Spring, and gives the first one. */
+    public <T> T expect(Class<T> type) {
+        return patience.until("an event of " + type, () -> all(type).stream().findFirst(), this::story);
+    }
+
+    /** Waits until the bus is idle, and expects that no event of that type was published. */
+    public void expectNone(Class<?> type) {
+        awaitIdle();
+        if (!all(type).isEmpty()) {
+            throw new Patience.Failure("Expected no event of " + type + ", but got " + all(type) + ".");
+        }
+    }
+
+    /** The published events of that type so far, in order. */
+    public <T> List<T> all(Class<T> type) {
+        return published.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
     /** Waits until the bus is idle, and expects that there was no event of exactly that name. */
     public void expectNone(String name) {
-        if (!bus.awaitIdle(patience.timeout)) {
-            throw new Patience.Failure("The bus did not come to rest." + story());
-        }
+        awaitIdle();
         if (names().contains(name)) {
             throw new Patience.Failure("Expected no hook " + name + "." + story());
         }
@@ -108,6 +143,12 @@ public final class RecordedHooks implements AutoCloseable {
     @Override
     public void close() {
         registration.close();
+    }
+
+    private void awaitIdle() {
+        if (!Patience.holdsWithin(patience.timeout, () -> isIdle(bus))) {
+            throw new Patience.Failure("The bus did not come to rest." + story());
+        }
     }
 
     private List<Event> snapshot() {

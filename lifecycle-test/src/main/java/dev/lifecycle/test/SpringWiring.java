@@ -1,4 +1,10 @@
 package dev.lifecycle.test;
+import java.util.List;
+import java.util.stream.Stream;
+import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.time.AdjustableClock;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -48,6 +54,7 @@ final class SpringWiring {
     private final ConfigurableApplicationContext context;
     private final Settings settings;
     private final Path directory;
+ private final AdjustableClock clock;
     private volatile @Nullable TestContext runningTest;
     private volatile boolean handingOver;
 
@@ -55,6 +62,7 @@ final class SpringWiring {
         SpringWiring before = RESTARTING.get();
         this.context = context;
         this.settings = settings;
+ this.clock = before == null ? new AdjustableClock() : before.clock;
         this.accounts = before == null ? new ConcurrentHashMap<>() : before.accounts;
         try {
             this.directory = before == null ? Files.createTempDirectory("lifecycle-test") : before.directory;
@@ -69,7 +77,7 @@ final class SpringWiring {
         SpringWiring wiring = context.getBean(NAME, SpringWiring.class);
         wiring.accounts.values().forEach(FakeTelegram::reset);
         if (!wiring.application().bots().isEmpty()) {
-            clearSessions(context);
+            Bots.clearSessions(context);
         }
         var current = new AtomicReference<>(wiring);
         return new TestKit(wiring.accounts, wiring.application(), () -> {
@@ -84,8 +92,21 @@ final class SpringWiring {
     }
 
     private TestKit.Application application() {
-        return new TestKit.Application(
-                context.getBeanProvider(Bot.class).stream().toList(), context.getBean(LifecycleBus.class));
+        return new TestKit.Application(hasBotClasses() ? Bots.of(context) : List.of(), realBus());
+    }
+
+    private boolean hasBotClasses() {
+        return ClassUtils.isPresent("dev.lifecycle.bot.Bot", context.getClassLoader());
+    }
+
+    /** Where the test has mocked the bus, the starter has made a real one for the handlers. */
+    private LifecycleBus realBus() {
+        return Stream.concat(
+                        Stream.of(context.getBean(LifecycleBus.class)),
+                        context.getBeansOfType(LifecycleBus.class).values().stream())
+                .filter(bus -> !BusEngine.isMock(bus))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Replaces the context in Spring's cache, and gives the new one's wiring, which has these fakes and this storage. */
@@ -124,6 +145,10 @@ final class SpringWiring {
         overrideProperties();
         // Again before any bean exists, for what @PropertySource and @DynamicPropertySource add meanwhile.
         context.addBeanFactoryPostProcessor(factory -> overrideProperties());
+        // A fallback gives way to a clock of the application's or of the test's own.
+        var definition = new RootBeanDefinition(AdjustableClock.class, () -> clock);
+ definition.setFallback(true);
+        ((BeanDefinitionRegistry) beans).registerBeanDefinition(NAME + "Clock", definition);
     }
 
     private void overrideProperties() {
@@ -134,7 +159,8 @@ final class SpringWiring {
         boolean sqlite = ClassUtils.isPresent("org.sqlite.JDBC", context.getClassLoader());
         properties.put("lifecycle.storage.backend", sqlite ? "sqlite" : "memory");
         properties.put("lifecycle.storage.directory", directory.toString());
-        properties.put("lifecycle.cluster.enabled", false);
+        properties.put("lifecycle.events.allow-memory", true);
+ properties.put("lifecycle.cluster.enabled", false);
         redirect(TestKit.FIRST_ACCOUNT, TELEGRAM, properties);
         Binder.get(context.getEnvironment())
                 .bind(TELEGRAM + ".bots", Bindable.mapOf(String.class, Account.class))
@@ -149,7 +175,7 @@ final class SpringWiring {
     }
 
     private void redirect(String account, String prefix, Map<String, Object> properties) {
-        if (!settings.telegram()) {
+        if (!settings.telegram() || !hasBotClasses()) {
             properties.put(prefix + ".token", "");
             return;
         }
@@ -168,10 +194,18 @@ final class SpringWiring {
         properties.put(prefix + ".rate-limit.enabled", settings.pacing());
     }
 
-    private static void clearSessions(ApplicationContext context) {
-        Storage storage = context.getBean(Storage.class);
-        context.getBeanProvider(Adapter.class)
-                .forEach(adapter -> storage.values(Inbox.accountOf(adapter)).clearSessions());
+    /** Apart, because an application with only the bus has none of these classes. */
+    private static final class Bots {
+
+        static List<Bot> of(ApplicationContext context) {
+            return context.getBeanProvider(Bot.class).stream().toList();
+        }
+
+        static void clearSessions(ApplicationContext context) {
+            Storage storage = context.getBean(Storage.class);
+            context.getBeanProvider(Adapter.class)
+                    .forEach(adapter -> storage.values(Inbox.accountOf(adapter)).clearSessions());
+        }
     }
 
     record Account(@Nullable String token) {}

@@ -1,4 +1,6 @@
 package dev.lifecycle.test;
+import dev.lifecycle.bus.HandlerFailure;
+import dev.lifecycle.time.AdjustableClock;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bus.LifecycleBus;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One test's users, fake Telegram and hooks. {@link LifecycleTest} gives it as a parameter; elsewhere, {@link #start()}
- * one and close it. Thread-safe.
+ * one and close it. If a handler on the bus fails meanwhile, closing the kit fails the test, unless that was expected.
+ * Thread-safe.
  */
 public final class TestKit implements AutoCloseable {
 
@@ -36,7 +39,8 @@ public final class TestKit implements AutoCloseable {
     /** Null without Spring, where the kit owns the bots, the bus and the fake. */
     private final @Nullable Supplier<Application> restartInSpring;
 
-    private volatile LifecycleBus bus;
+    private final HandlerFailures failures;
+ private volatile LifecycleBus bus;
     private @Nullable RecordedHooks hooks;
 
     /** What runs between a start and a restart. */
@@ -50,12 +54,13 @@ public final class TestKit implements AutoCloseable {
         this.bots = new CopyOnWriteArrayList<>(application.bots());
         this.bus = application.bus();
         this.restartInSpring = restartInSpring;
+ this.failures = new HandlerFailures(bus);
     }
 
     /** Starts a fake Telegram and a bus, for a bot that you build and then {@link #run}. */
     public static TestKit start() {
-        return new TestKit(
-                Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), new LifecycleBus()), null);
+        LifecycleBus bus = LifecycleBus.builder().clock(new AdjustableClock()).build();
+ return new TestKit(Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), bus), null);
     }
 
     static long newId() {
@@ -101,6 +106,7 @@ public final class TestKit implements AutoCloseable {
 
     private synchronized void useBus(LifecycleBus next) {
         bus = next;
+ failures.observe(next);
         if (hooks != null) {
             hooks.moveTo(next);
         }
@@ -160,9 +166,37 @@ public final class TestKit implements AutoCloseable {
         patience.timeout = timeout;
     }
 
-    /** Waits until the bot has finished every update and sent every message, and the bus has no event left. */
+    /**
+     * Moves the bus's clock ahead, which starts the retries, schedules and expiries that become due. It does not wait for
+     * them. In Spring the clock stays ahead for the later tests of the context.
+     *
+     * @throws IllegalStateException if the application has a clock of its own that is not an {@link AdjustableClock}
+     */
+    public void advance(Duration time) {
+        if (!(bus.clock() instanceof AdjustableClock clock)) {
+            throw new IllegalStateException("The kit cannot move the application's own clock, a "
+                    + bus.clock().getClass().getName() + ". Give the bus an AdjustableClock in tests.");
+        }
+        clock.advance(time);
+    }
+
+    /**
+     * Waits for a handler on the bus to fail with that type, and takes that one failure as expected. A failure that
+     * {@code publish} or {@code emitOrThrow} throws to its caller is not one of these.
+     */
+    public HandlerFailure expectFailure(Class<? extends Throwable> type) {
+        return patience.until("a handler to fail with " + type.getName(), () -> failures.take(type), failures::story);
+    }
+
+    /** Lets any number of handlers on the bus fail in this test. */
+    public void allowFailures() {
+        failures.allowAll();
+    }
+
+    /** Waits until the bot has finished every update and sent every message, and the bus has no event left that is due. */
     public void awaitIdle() {
-        if (bots.isEmpty() && restartInSpring == null) {
+        // A test that has a conversation has a bot, which it may have started without the kit.
+ if (bots.isEmpty() && restartInSpring == null && !conversations().isEmpty()) {
             throw new IllegalStateException("The kit cannot tell when the bot is idle: start it with run(bot)");
         }
         patience.until(
@@ -172,11 +206,16 @@ public final class TestKit implements AutoCloseable {
     /** In the order in which an update passes them, so that none is missed on its way. */
     private boolean isIdle() {
         return accounts.values().stream().allMatch(telegram -> telegram.unconfirmed() == 0)
-                && bots.stream()
-                        .flatMap(bot -> bot.accounts().stream())
-                        .allMatch(account -> account.inbox().stored() == 0)
-                && bots.stream().allMatch(TestKit::hasSentAll)
-                && bus.awaitIdle(Duration.ZERO);
+                && (bots.isEmpty() || botsAreIdle())
+                && RecordedHooks.isIdle(bus);
+    }
+
+    /** Not to be called without a bot, whose classes may then be missing. */
+    private boolean botsAreIdle() {
+        return bots.stream()
+                .flatMap(bot -> bot.accounts().stream())
+                .allMatch(account -> account.inbox().stored() == 0)
+ && bots.stream().allMatch(TestKit::hasSentAll);
     }
 
     private static boolean hasSentAll(Bot bot) {
@@ -193,18 +232,26 @@ public final class TestKit implements AutoCloseable {
                 .collect(Collectors.joining());
     }
 
-    /** Stops recording, and closes what it has started. */
+    /**
+     * Stops recording, and closes what it has started.
+     *
+     * @throws AssertionError if a handler on the bus has failed, and the test did not expect it
+     */
     @Override
     public synchronized void close() {
         if (hooks != null) {
             hooks.close();
         }
         if (restartInSpring == null) {
-            bots.forEach(Bot::close);
+ // A method reference would need the class even with no bot.
+ for (Bot bot : bots) {
+ bot.close();
+ }
             bus.close();
             accounts.values().forEach(FakeTelegram::close);
         } else {
             Patience.holdsWithin(SETTLING, this::isIdle);
-        }
-    }
+ }
+ failures.finish();
+ }
 }

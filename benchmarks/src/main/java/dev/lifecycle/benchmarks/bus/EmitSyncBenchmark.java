@@ -21,7 +21,9 @@ public class EmitSyncBenchmark extends Defaults {
         PARENT,
         WILDCARD,
         DIRECTED,
-        EVENT_LISTENER,
+ PUBLISH,
+ PUBLISH_EVENT,
+ EVENT_LISTENER,
         EVENT_LISTENER_PAYLOAD,
         MULTICASTER,
         GUAVA,
@@ -64,6 +66,8 @@ public class EmitSyncBenchmark extends Defaults {
             case PARENT -> emitSync(annotated("bench"));
             case WILDCARD -> emitSync(annotated("*"));
             case DIRECTED -> emitSync(annotated(Ping.HOOK.name()).to("bench"));
+            case PUBLISH -> Contexts.bus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publish;
+            case PUBLISH_EVENT -> Contexts.withBus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publishEvent;
             case EVENT_LISTENER ->
                 Contexts.plain(Handlers.distinct(handlers, PingEventListenerBean.class))::publishEvent;
             case EVENT_LISTENER_PAYLOAD -> {

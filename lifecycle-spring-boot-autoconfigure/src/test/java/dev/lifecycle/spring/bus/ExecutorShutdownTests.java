@@ -1,4 +1,10 @@
 package dev.lifecycle.spring.bus;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.beans.factory.DisposableBean;
+import dev.lifecycle.hooks.CoreUninitComplete;
+import org.junit.jupiter.api.condition.JRE;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -47,11 +53,51 @@ class ExecutorShutdownTests extends BusContextFixture {
         "applicationTaskExecutor, true"
     })
     void aRunningJobStillMeetsItsHandlers(String executorName, boolean awaitTermination) {
+        shutDownDuringJob(executorName, awaitTermination, false);
+    }
+
+    /** On virtual threads Spring waits for a job only with await-termination. */
+    @ParameterizedTest
+    @ValueSource(strings = {"taskScheduler", "applicationTaskExecutor"})
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void soDoesOneOnAVirtualThread(String executorName) {
+        shutDownDuringJob(executorName, true, true);
+    }
+
+    static class Mailer implements DisposableBean {
+
+        @LifecycleHandler("mail")
+        void send(Thread closer) throws ReflectiveOperationException {
+            Waits.until(() -> waitsForExecutor(closer, false));
+            HEARD.add("virtual: " + Thread.class.getMethod("isVirtual").invoke(Thread.currentThread()));
+        }
+
+        @LifecycleHandler
+        void stopped(CoreUninitComplete complete) {
+            HEARD.add("stopped");
+        }
+
+        @Override
+        public void destroy() {
+            HEARD.add("destroyed");
+        }
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void onVirtualThreadsTheBusDrainsBeforeItsHandlersBeansAreDestroyed() {
+        onBus(runner.withBean(Mailer.class).withPropertyValues("spring.threads.virtual.enabled=true"), bus -> bus.fire("mail", Thread.currentThread()));
+
+        assertThat(HEARD).containsExactly("virtual: true", "stopped", "destroyed");
+    }
+
+    private void shutDownDuringJob(String executorName, boolean awaitTermination, boolean virtual) {
         withTransactions()
                 .withConfiguration(AutoConfigurations.of(
                         TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class))
                 .withPropertyValues(
-                        "spring.task.execution.mode=force",
+                        "spring.threads.virtual.enabled=" + virtual,
+"spring.task.execution.mode=force",
                         "spring.task.execution.shutdown.await-termination=" + awaitTermination,
                         "spring.task.execution.shutdown.await-termination-period=30s",
                         "spring.task.scheduling.shutdown.await-termination=" + awaitTermination,
@@ -65,7 +111,7 @@ class ExecutorShutdownTests extends BusContextFixture {
                     var started = new CountDownLatch(1);
                     context.getBean(executorName, Executor.class).execute(() -> {
                         started.countDown();
-                        Waits.until(() -> waitsForExecutor(closer, awaitTermination));
+                        Waits.until(() -> virtual ? closesSimpleExecutor(closer) : waitsForExecutor(closer, awaitTermination));
                         HEARD.add(catchThrowable(() -> bus.emitOrThrow("order.check", 1))
                                 .getMessage());
                         transactions.executeWithoutResult(status -> bus.fire("order.paid", 1));
@@ -75,6 +121,10 @@ class ExecutorShutdownTests extends BusContextFixture {
 
         assertThat(HEARD).containsExactly("refused", "receipt");
         assertThat(failures).isEmpty();
+    }
+
+    private static boolean closesSimpleExecutor(Thread closer) {
+        return Arrays.stream(closer.getStackTrace()).anyMatch(call -> call.getClassName().equals(SimpleAsyncTaskExecutor.class.getName()) && call.getMethodName().equals("close"));
     }
 
     /** Spring waits for an executor in its stop phase, or with await-termination when it destroys the bean. */

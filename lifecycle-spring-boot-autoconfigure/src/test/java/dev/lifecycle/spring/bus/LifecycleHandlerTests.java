@@ -265,8 +265,8 @@ class LifecycleHandlerTests extends BusContextFixture {
     }
 
     static class Nameless {
-        @LifecycleHandler
-        void on(String text) {}
+ @LifecycleHandler
+ void on() {}
     }
 
     static class TooMany {
@@ -284,7 +284,7 @@ class LifecycleHandlerTests extends BusContextFixture {
                 "Take a dev.lifecycle.hooks.ModuleLoad");
         assertRefused(configurable.withPropertyValues("event=a..b"), "empty segment");
         assertRefused(configurable, "'event'", "Set that property");
-        assertRefused(runner.withBean(Nameless.class), "Name the event");
+        assertRefused(runner.withBean(Nameless.class), "Take the event as a parameter, or name it");
         assertRefused(runner.withBean(TooMany.class), "Take nothing");
     }
 

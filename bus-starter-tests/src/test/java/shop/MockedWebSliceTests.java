@@ -1,0 +1,23 @@
+package shop;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.junit.jupiter.api.Test;
+import dev.lifecycle.bus.LifecycleBus;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
+import static org.mockito.Mockito.verify;
+
+@WebMvcTest
+class MockedWebSliceTests {
+
+    @MockitoBean
+    LifecycleBus bus;
+
+    @Test
+    void theControllerPublishesOnTheMock(@Autowired MockMvcTester mvc) {
+        assertThat(mvc.post().uri("/orders/17/payment")).hasStatusOk();
+
+        verify(bus).publish(new OrderPaid(17));
+    }
+}

@@ -1,0 +1,4 @@
+package shop;
+import org.springframework.data.repository.CrudRepository;
+
+interface Purchases extends CrudRepository<Purchase, Long> {}

@@ -1,0 +1,69 @@
+package shop;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import dev.lifecycle.spring.ReactiveEventPublisher;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.time.Duration;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import reactor.core.scheduler.Schedulers;
+import reactor.core.publisher.Mono;
+import org.springframework.context.ApplicationContext;
+import org.junit.jupiter.api.Test;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import io.r2dbc.spi.ConnectionFactories;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
+import org.springframework.transaction.reactive.TransactionalEventPublisher;
+import org.springframework.transaction.reactive.TransactionalOperator;
+
+class ReactiveTransactionTests {
+
+    private final TransactionalOperator transactions = TransactionalOperator.create(
+            new R2dbcTransactionManager(ConnectionFactories.get("r2dbc:h2:mem:///reactive")));
+    private final ApplicationContextRunner runner = new ApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(BusAutoConfiguration.class))
+            .withBean(Receipts.class);
+
+    static List<BiFunction<ApplicationContext, OrderPaid, Mono<Void>>> ways() {
+        return List.of(
+                (context, order) -> context.getBean(ReactiveEventPublisher.class).publish(order),
+                (context, order) -> context.getBean(ReactiveEventPublisher.class).trigger(events -> events.publishAsync(order)),
+                (context, order) -> new TransactionalEventPublisher(context).publishEvent(order));
+    }
+
+    @ParameterizedTest
+    @MethodSource("ways")
+    void anEventWaitsForTheCommitAndIsDroppedOnRollback(BiFunction<ApplicationContext, OrderPaid, Mono<Void>> publish) {
+        runner.run(context -> {
+            var bus = context.getBean(LifecycleBus.class);
+            List<Long> sent = context.getBean(Receipts.class).sent;
+            Mono<Boolean> sentEarly = Mono.fromCallable(() -> !bus.awaitIdle(Duration.ofSeconds(30)) || !sent.isEmpty());
+
+            publish.apply(context, new OrderPaid(1))
+                    .then(Mono.error(new IllegalStateException()))
+                    .as(transactions::transactional)
+                    .onErrorComplete(IllegalStateException.class)
+                    .block();
+            assertThat(publish.apply(context, new OrderPaid(2)).then(sentEarly).as(transactions::transactional).block()).isFalse();
+
+            assertThat(bus.awaitIdle(Duration.ofSeconds(30))).isTrue();
+            assertThat(sent).containsExactly(2L);
+        });
+    }
+
+    @Test
+    void outsideATransactionHandlersRunOffTheEventLoopAndTheirFailureIsTheError() {
+        runner.run(context -> {
+            context.getBean(LifecycleBus.class).on(String.class, text -> {
+                throw new IllegalStateException("may block: " + !Schedulers.isInNonBlockingThread());
+            });
+            Mono<Void> published = context.getBean(ReactiveEventPublisher.class).publish("text");
+
+            assertThatThrownBy(() -> published.subscribeOn(Schedulers.parallel()).block()).hasMessage("may block: true");
+        });
+    }
+}

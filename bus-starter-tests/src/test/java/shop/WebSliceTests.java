@@ -1,0 +1,21 @@
+package shop;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.junit.jupiter.api.Test;
+import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.test.RecordedHooks;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
+
+@WebMvcTest
+@LifecycleTest
+class WebSliceTests {
+
+    @Test
+    void theControllerPublishesOnARealBus(@Autowired MockMvcTester mvc, RecordedHooks hooks) {
+        assertThat(mvc.post().uri("/orders/17/payment")).hasStatusOk();
+
+        assertThat(hooks.expect(OrderPaid.class)).isEqualTo(new OrderPaid(17));
+        hooks.expectNone(String.class);
+    }
+}
