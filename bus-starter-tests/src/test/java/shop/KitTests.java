@@ -1,4 +1,5 @@
 package shop;
+import dev.lifecycle.spring.LiveProperties;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
@@ -74,8 +75,8 @@ class KitTests {
     record Settings(@DefaultValue("5") @Max(100) int maxItems) {}
 
     @Test
-    void constraintsGuardABoundClass(@Autowired LifecycleConfig config) {
-        Supplier<Settings> settings = config.bind(Settings.class);
+    void constraintsGuardABoundClass(@Autowired LifecycleConfig config, @Autowired LiveProperties properties) {
+ Supplier<Settings> settings = properties.bind(Settings.class);
 
         assertThatThrownBy(() -> config.set("shop.max-items", 101)).hasMessageContainingAll("shop.max-items ", "100");
 

@@ -1,4 +1,9 @@
 package shop;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import dev.lifecycle.spring.storage.StorageAutoConfiguration;
+import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.spring.events.EventsAutoConfiguration;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -53,6 +58,33 @@ class ReactiveTransactionTests {
             assertThat(bus.awaitIdle(Duration.ofSeconds(30))).isTrue();
             assertThat(sent).containsExactly(2L);
         });
+    }
+
+    @ParameterizedTest
+    @MethodSource("ways")
+    void soDoesADurableOne(BiFunction<ApplicationContext, OrderPaid, Mono<Void>> publish) {
+        runner.withConfiguration(AutoConfigurations.of(StorageAutoConfiguration.class, EventsAutoConfiguration.class))
+                .withPropertyValues("lifecycle.storage.backend=memory", "lifecycle.events.allow-memory=true")
+                .withBean(Ledger.class)
+                .run(context -> {
+                    publish.apply(context, new OrderPaid(1))
+                            .then(Mono.error(new IllegalStateException()))
+                            .as(transactions::transactional)
+                            .onErrorComplete(IllegalStateException.class)
+                            .block();
+                    publish.apply(context, new OrderPaid(2)).as(transactions::transactional).block();
+
+                    assertThat(context.getBean(Ledger.class).first.get(30, TimeUnit.SECONDS)).isEqualTo(new OrderPaid(2));
+                });
+    }
+
+    static class Ledger {
+        final CompletableFuture<OrderPaid> first = new CompletableFuture<>();
+
+        @LifecycleHandler(durable = true, key = "'one for all'")
+        void book(OrderPaid order) {
+            first.complete(order);
+        }
     }
 
     @Test

@@ -1,4 +1,5 @@
 package dev.lifecycle.examples;
+import dev.lifecycle.spring.LiveProperties;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import dev.lifecycle.spring.LifecycleConfig;
 import java.util.function.Supplier;
@@ -15,8 +16,8 @@ public class ShopLimits {
 
     private final Supplier<Settings> settings;
 
-    ShopLimits(LifecycleConfig config) {
-        settings = config.bind(Settings.class);
+    ShopLimits(LiveProperties properties) {
+ settings = properties.bind(Settings.class);
     }
 
     public int maxItems() {

@@ -48,7 +48,7 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
         this.method = method;
         this.hooks = HandlerSignature.hooksOf(method, context.getEnvironment());
         // With the parameter, since overloads of one method are common.
-        this.defaultId = owner + "." + method.method().getName() + "("
+        this.defaultId = owner + "." + method.name() + "("
                 + (takesPayload() ? HandlerSignature.payloadOf(method).getSimpleName() : "") + ")";
         this.settings = new HandlerAttributes(method, defaultId, context)
                 .settings(hooks.isEmpty() ? GenericEvents.of(method) : null);

@@ -1,4 +1,7 @@
 package dev.lifecycle.spring.config;
+import dev.lifecycle.spring.LiveProperties;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.core.env.PropertySource;
@@ -20,7 +23,7 @@ import org.springframework.boot.context.properties.bind.PropertySourcesPlacehold
 import org.springframework.boot.context.properties.ConfigurationPropertiesBinding;
 
 /** The bound properties classes. Each change of values passes through here, and is made only if all of them accept it. */
-final class Bindings {
+final class Bindings implements LiveProperties {
 
     @GuardedBy("this")
     private final Map<Key, Binding<?>> bindings = new LinkedHashMap<>();
@@ -37,9 +40,21 @@ final class Bindings {
         });
     }
 
-    /** Binding the same class again gives the same supplier, so that a caller need not keep it. */
-    @SuppressWarnings("unchecked") // the type is part of the key
-    <T> Supplier<T> bind(String prefix, Class<T> type) {
+    @Override
+    public <T> Supplier<T> bind(Class<T> type) {
+        ConfigurationProperties annotation = AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
+        if (annotation == null) {
+            throw new SetupException(
+                    type.getName() + " has no @ConfigurationProperties, so its prefix is unknown.",
+                    "Add the annotation, or call bind(prefix, type).");
+        }
+        return bind(annotation.prefix(), type);
+    }
+
+/** Binding the same class again gives the same supplier, so that a caller need not keep it. */
+    @Override
+@SuppressWarnings("unchecked") // the type is part of the key
+ public <T> Supplier<T> bind(String prefix, Class<T> type) {
         conversions.get(); // creates the application's converters, which must not happen under the lock
         synchronized (this) {
             return (Supplier<T>) bindings.computeIfAbsent(new Key(prefix, type), key -> {

@@ -65,22 +65,6 @@ final class Overrides implements LifecycleConfig {
         return changed;
     }
 
-    @Override
-    public <T> Supplier<T> bind(Class<T> type) {
-        ConfigurationProperties annotation = AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
-        if (annotation == null) {
-            throw new SetupException(
-                    type.getName() + " has no @ConfigurationProperties, so its prefix is unknown.",
-                    "Add the annotation, or call bind(prefix, type).");
-        }
-        return bind(annotation.prefix(), type);
-    }
-
-    @Override
-    public <T> Supplier<T> bind(String prefix, Class<T> type) {
-        return bindings.bind(prefix, type);
-    }
-
     private static String asText(String key, @Nullable Object value) {
         ConversionService conversions = ApplicationConversionService.getSharedInstance();
         if (value == null || !conversions.canConvert(value.getClass(), String.class)) {

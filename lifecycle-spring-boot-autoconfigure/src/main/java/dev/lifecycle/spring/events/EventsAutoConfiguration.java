@@ -57,6 +57,10 @@ public final class EventsAutoConfiguration {
             LifecycleBus bus, ObjectProvider<EventRuntime> runtime, EventsProperties properties) {
         var lifecycle = new EventsLifecycle(runtime::getObject, properties.allowMemory());
         DurableDispatch.of(bus).install(lifecycle.sink());
+        DurableDispatch.of(bus).onIdleCheck(() -> {
+            EventRuntime started = lifecycle.runtime();
+            return started == null || started.isIdle();
+        });
         return lifecycle;
     }
 

@@ -1,4 +1,5 @@
 package dev.lifecycle.spring.config;
+import dev.lifecycle.spring.LiveProperties;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -94,7 +95,8 @@ class BoundPropertiesTests {
     void setIsCheckedToo() {
         runner.run(context -> {
             var config = context.getBean(LifecycleConfig.class);
-            Supplier<Name> name = config.bind("shop", Name.class);
+            var properties = context.getBean(LiveProperties.class);
+ Supplier<Name> name = properties.bind("shop", Name.class);
 
             assertThatThrownBy(() -> config.set("shop.maxItems", "many"))
                     .isInstanceOf(IllegalArgumentException.class)
@@ -105,7 +107,7 @@ class BoundPropertiesTests {
 
             assertThat(name.get().getName()).isEqualTo("top 3");
             assertThat(context.getBean(ShopLimits.class).maxItems()).isEqualTo(3);
-            assertThatThrownBy(() -> config.bind(Name.class)).hasMessageContaining("bind(prefix, type)");
+            assertThatThrownBy(() -> properties.bind(Name.class)).hasMessageContaining("bind(prefix, type)");
         });
     }
 

@@ -1,4 +1,6 @@
 package dev.lifecycle.spring.config;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,7 +38,9 @@ class WatchedFileTests {
             "blank lines", text -> "\n" + text.replace("\n", "\n \n"),
             "no last line break", String::stripTrailing);
 
-    @TempDir
+    private final Bindings bindings = new Bindings(new StandardEnvironment(), new StaticListableBeanFactory());
+
+ @TempDir
     Path directory;
 
     static Stream<Arguments> variants() {
@@ -62,7 +66,7 @@ class WatchedFileTests {
                         "Zoë"));
         WatchedFile edited = load(format, CLEAN.get(format), StandardCharsets.UTF_8);
         Files.writeString(edited.path, saved);
-        assertThat(edited.update(edited.read()).sameAs(edited.values)).isTrue();
+        assertThat(edited.update(edited.read(), bindings).sameAs(edited.values)).isTrue();
     }
 
     @ParameterizedTest
@@ -106,7 +110,7 @@ class WatchedFileTests {
         for (int length = 0; length < whole.length() - 1; length++) {
             String cut = whole.substring(0, length);
             if (!cut.endsWith("\n")) {
-                assertThatThrownBy(() -> file.update(cut), "cut after %s", cut).isInstanceOf(BadFileException.class);
+                assertThatThrownBy(() -> file.update(cut, bindings), "cut after %s", cut).isInstanceOf(BadFileException.class);
             }
         }
     }

@@ -1,0 +1,22 @@
+package shop;
+import java.util.Collections;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import dev.lifecycle.spring.LifecycleHandler;
+import org.springframework.stereotype.Component;
+import org.springframework.util.Assert;
+
+/** Its first call for each order fails. */
+@Component
+class Invoices {
+
+    record InvoiceDue(long order) {}
+
+    final List<Long> tried = new CopyOnWriteArrayList<>();
+
+    @LifecycleHandler(durable = true, retryDelay = "1h")
+    void send(InvoiceDue due) {
+        tried.add(due.order());
+        Assert.state(Collections.frequency(tried, due.order()) > 1, "The printer is busy");
+    }
+}
