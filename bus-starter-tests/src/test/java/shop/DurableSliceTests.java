@@ -1,14 +1,16 @@
 package shop;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lifecycle.test.LifecycleTest;
-import org.springframework.context.annotation.Import;
-import org.springframework.beans.factory.annotation.Autowired;
 import dev.lifecycle.test.TestKit;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import shop.Invoices.InvoiceDue;
-import org.springframework.test.context.transaction.TestTransaction;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.transaction.TestTransaction;
+import shop.Invoices.InvoiceDue;
 
 @DataJpaTest
 @Import(Invoices.class)

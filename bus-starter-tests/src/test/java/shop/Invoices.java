@@ -1,8 +1,9 @@
 package shop;
-import java.util.Collections;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
+
 import dev.lifecycle.spring.LifecycleHandler;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.stereotype.Component;
 import org.springframework.util.Assert;
 

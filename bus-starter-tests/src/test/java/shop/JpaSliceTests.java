@@ -1,12 +1,14 @@
 package shop;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Import;
+
+import dev.lifecycle.test.LifecycleTest;
 import dev.lifecycle.test.TestKit;
 import org.junit.jupiter.api.Test;
-import dev.lifecycle.test.LifecycleTest;
-import org.springframework.test.context.transaction.TestTransaction;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.transaction.TestTransaction;
 
 @DataJpaTest
 @Import(Receipts.class)
@@ -14,7 +16,8 @@ import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
 class JpaSliceTests {
 
     @Test
-    void aDomainEventReachesItsHandlerIfItsTransactionCommits(@Autowired Purchases purchases, @Autowired Receipts receipts, TestKit kit) {
+    void aDomainEventReachesItsHandlerIfItsTransactionCommits(
+            @Autowired Purchases purchases, @Autowired Receipts receipts, TestKit kit) {
         purchases.save(new Purchase(1));
         TestTransaction.end();
         TestTransaction.start();

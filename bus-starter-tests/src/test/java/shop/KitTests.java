@@ -1,21 +1,23 @@
 package shop;
-import dev.lifecycle.spring.LiveProperties;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Duration;
-import dev.lifecycle.test.TestKit;
-import dev.lifecycle.test.LifecycleTest;
-import org.springframework.util.ClassUtils;
-import org.springframework.beans.factory.annotation.Autowired;
-import java.util.function.Supplier;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.lifecycle.spring.LifecycleConfig;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.junit.jupiter.api.Test;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.time.Instant;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.validation.annotation.Validated;
+import dev.lifecycle.spring.LiveProperties;
+import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.test.TestKit;
 import jakarta.validation.constraints.Max;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.util.ClassUtils;
+import org.springframework.validation.annotation.Validated;
 
 @SpringBootTest
 @LifecycleTest
@@ -76,7 +78,7 @@ class KitTests {
 
     @Test
     void constraintsGuardABoundClass(@Autowired LifecycleConfig config, @Autowired LiveProperties properties) {
- Supplier<Settings> settings = properties.bind(Settings.class);
+        Supplier<Settings> settings = properties.bind(Settings.class);
 
         assertThatThrownBy(() -> config.set("shop.max-items", 101)).hasMessageContainingAll("shop.max-items ", "100");
 

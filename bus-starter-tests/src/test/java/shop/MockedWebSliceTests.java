@@ -1,12 +1,14 @@
 package shop;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.Test;
-import dev.lifecycle.bus.LifecycleBus;
-import org.springframework.test.web.servlet.assertj.MockMvcTester;
-import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
 import static org.mockito.Mockito.verify;
+
+import dev.lifecycle.bus.LifecycleBus;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
 @WebMvcTest
 class MockedWebSliceTests {

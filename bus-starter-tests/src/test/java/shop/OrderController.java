@@ -1,4 +1,5 @@
 package shop;
+
 import dev.lifecycle.bus.LifecycleBus;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;

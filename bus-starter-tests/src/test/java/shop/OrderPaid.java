@@ -1,4 +1,5 @@
 package shop;
+
 import dev.lifecycle.bus.EventName;
 
 @EventName("order.paid")

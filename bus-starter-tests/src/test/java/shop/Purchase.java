@@ -1,7 +1,8 @@
 package shop;
-import org.springframework.data.domain.AbstractAggregateRoot;
-import jakarta.persistence.Id;
+
 import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import org.springframework.data.domain.AbstractAggregateRoot;
 
 @Entity
 class Purchase extends AbstractAggregateRoot<Purchase> {

@@ -1,29 +1,31 @@
 package shop;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import dev.lifecycle.spring.storage.StorageAutoConfiguration;
-import dev.lifecycle.spring.LifecycleHandler;
-import dev.lifecycle.spring.events.EventsAutoConfiguration;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import dev.lifecycle.spring.ReactiveEventPublisher;
-import java.util.List;
-import java.util.function.BiFunction;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import reactor.core.scheduler.Schedulers;
-import reactor.core.publisher.Mono;
-import org.springframework.context.ApplicationContext;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import dev.lifecycle.spring.events.EventsAutoConfiguration;
+import dev.lifecycle.spring.storage.StorageAutoConfiguration;
 import io.r2dbc.spi.ConnectionFactories;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.transaction.reactive.TransactionalEventPublisher;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 class ReactiveTransactionTests {
 
@@ -35,8 +37,10 @@ class ReactiveTransactionTests {
 
     static List<BiFunction<ApplicationContext, OrderPaid, Mono<Void>>> ways() {
         return List.of(
-                (context, order) -> context.getBean(ReactiveEventPublisher.class).publish(order),
-                (context, order) -> context.getBean(ReactiveEventPublisher.class).trigger(events -> events.publishAsync(order)),
+                (context, order) ->
+                        context.getBean(ReactiveEventPublisher.class).publish(order),
+                (context, order) ->
+                        context.getBean(ReactiveEventPublisher.class).trigger(events -> events.publishAsync(order)),
                 (context, order) -> new TransactionalEventPublisher(context).publishEvent(order));
     }
 
@@ -46,14 +50,19 @@ class ReactiveTransactionTests {
         runner.run(context -> {
             var bus = context.getBean(LifecycleBus.class);
             List<Long> sent = context.getBean(Receipts.class).sent;
-            Mono<Boolean> sentEarly = Mono.fromCallable(() -> !bus.awaitIdle(Duration.ofSeconds(30)) || !sent.isEmpty());
+            Mono<Boolean> sentEarly =
+                    Mono.fromCallable(() -> !bus.awaitIdle(Duration.ofSeconds(30)) || !sent.isEmpty());
 
             publish.apply(context, new OrderPaid(1))
                     .then(Mono.error(new IllegalStateException()))
                     .as(transactions::transactional)
                     .onErrorComplete(IllegalStateException.class)
                     .block();
-            assertThat(publish.apply(context, new OrderPaid(2)).then(sentEarly).as(transactions::transactional).block()).isFalse();
+            assertThat(publish.apply(context, new OrderPaid(2))
+                            .then(sentEarly)
+                            .as(transactions::transactional)
+                            .block())
+                    .isFalse();
 
             assertThat(bus.awaitIdle(Duration.ofSeconds(30))).isTrue();
             assertThat(sent).containsExactly(2L);
@@ -72,9 +81,12 @@ class ReactiveTransactionTests {
                             .as(transactions::transactional)
                             .onErrorComplete(IllegalStateException.class)
                             .block();
-                    publish.apply(context, new OrderPaid(2)).as(transactions::transactional).block();
+                    publish.apply(context, new OrderPaid(2))
+                            .as(transactions::transactional)
+                            .block();
 
-                    assertThat(context.getBean(Ledger.class).first.get(30, TimeUnit.SECONDS)).isEqualTo(new OrderPaid(2));
+                    assertThat(context.getBean(Ledger.class).first.get(30, TimeUnit.SECONDS))
+                            .isEqualTo(new OrderPaid(2));
                 });
     }
 
@@ -95,7 +107,9 @@ class ReactiveTransactionTests {
             });
             Mono<Void> published = context.getBean(ReactiveEventPublisher.class).publish("text");
 
-            assertThatThrownBy(() -> published.subscribeOn(Schedulers.parallel()).block()).hasMessage("may block: true");
+            assertThatThrownBy(
+                            () -> published.subscribeOn(Schedulers.parallel()).block())
+                    .hasMessage("may block: true");
         });
     }
 }

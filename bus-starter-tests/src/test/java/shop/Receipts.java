@@ -1,6 +1,7 @@
 package shop;
-import java.util.List;
+
 import dev.lifecycle.spring.LifecycleHandler;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.stereotype.Component;
 import org.springframework.util.Assert;

@@ -1,4 +1,5 @@
 package shop;
+
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
 @SpringBootApplication

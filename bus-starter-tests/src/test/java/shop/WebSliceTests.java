@@ -1,11 +1,13 @@
 package shop;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.Test;
+
 import dev.lifecycle.test.LifecycleTest;
 import dev.lifecycle.test.RecordedHooks;
-import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
 @WebMvcTest
 @LifecycleTest

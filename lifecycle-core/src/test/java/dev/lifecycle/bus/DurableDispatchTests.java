@@ -1,18 +1,20 @@
 package dev.lifecycle.bus;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lifecycle.bus.internal.DurableDispatch;
+import dev.lifecycle.bus.internal.DurableEvent;
+import dev.lifecycle.bus.internal.DurableSink;
 import dev.lifecycle.bus.internal.Subscriber;
+import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
-import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
-import dev.lifecycle.bus.internal.DurableDispatch;
-import dev.lifecycle.bus.internal.DurableSink;
-import dev.lifecycle.bus.internal.DurableEvent;
-import java.util.function.BiConsumer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the bus hands to the runtime of durable events. */
 class DurableDispatchTests extends BusFixture {
@@ -54,7 +56,9 @@ class DurableDispatchTests extends BusFixture {
 
         assertThat(heard).isEmpty();
         assertThat(stored).hasSize(1);
-        assertThat(stored.get(0).recipients()).extracting(DurableEvent.Recipient::key).containsExactly("2", null);
+        assertThat(stored.get(0).recipients())
+                .extracting(DurableEvent.Recipient::key)
+                .containsExactly("2", null);
         storing = event -> {
             throw new SecurityException();
         };

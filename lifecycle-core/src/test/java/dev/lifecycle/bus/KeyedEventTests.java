@@ -1,20 +1,22 @@
 package dev.lifecycle.bus;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
+
 import dev.lifecycle.testing.Waits;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyedEventTests extends BusFixture {
 
@@ -53,7 +55,10 @@ class KeyedEventTests extends BusFixture {
     @Test
     void anAsynchronousHandlerHoldsItsKeyAndItsTurnUntilItEnds() {
         Map<Step, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
-        bus.register(PAID, byOrder().concurrency(2), (step, event) -> running.computeIfAbsent(step, same -> new CompletableFuture<>()));
+        bus.register(
+                PAID,
+                byOrder().concurrency(2),
+                (step, event) -> running.computeIfAbsent(step, same -> new CompletableFuture<>()));
         bus.fire(PAID, new Step(1, 0));
         bus.fire(PAID, new Step(1, 1));
         bus.fire(PAID, new Step(2, 0));
@@ -95,13 +100,14 @@ class KeyedEventTests extends BusFixture {
         bus = builder().queueCapacity(50).build();
         Map<Integer, List<Integer>> handled = new ConcurrentHashMap<>();
         var most = new AtomicInteger();
- Executor elsewhere = CompletableFuture.delayedExecutor(0, TimeUnit.SECONDS, Runnable::run);
+        Executor elsewhere = CompletableFuture.delayedExecutor(0, TimeUnit.SECONDS, Runnable::run);
         for (Hook<Step> hook : List.of(PLACED, PAID)) {
             var running = new AtomicInteger();
             bus.register(hook, byOrder().concurrency(limit), (step, event) -> {
                 most.accumulateAndGet(running.incrementAndGet(), Math::max);
                 Runnable work = () -> {
-                    handled.computeIfAbsent(step.order(), order -> new ArrayList<>()).add(step.number());
+                    handled.computeIfAbsent(step.order(), order -> new ArrayList<>())
+                            .add(step.number());
                     running.decrementAndGet();
                 };
                 return CompletableFuture.runAsync(work, step.number() % 3 == 0 ? elsewhere : Runnable::run);

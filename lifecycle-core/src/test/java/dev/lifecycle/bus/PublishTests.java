@@ -1,12 +1,14 @@
 package dev.lifecycle.bus;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.lifecycle.bus.internal.EngineProbe;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class PublishTests extends BusFixture {
 
@@ -45,8 +47,11 @@ class PublishTests extends BusFixture {
         bus.publish(new Paid(1));
 
         assertThat(heard)
-                .containsExactly(new Paid(1), "order.paid hears order.paid", "order hears order.paid", "* hears order.paid");
-        assertThat(bus.statistics().eventCounts()).containsEntry("order.paid", 2L).containsEntry(Placed.class.getName(), 1L);
+                .containsExactly(
+                        new Paid(1), "order.paid hears order.paid", "order hears order.paid", "* hears order.paid");
+        assertThat(bus.statistics().eventCounts())
+                .containsEntry("order.paid", 2L)
+                .containsEntry(Placed.class.getName(), 1L);
         assertThatThrownBy(() -> bus.publish(new Misnamed())).hasMessageContainingAll("Misnamed", "empty segment");
     }
 
@@ -80,7 +85,9 @@ class PublishTests extends BusFixture {
 
     @Test
     void inTheBackgroundAFailureIsReportedWithItsPayload() {
-        bus = LifecycleBus.builder().errorHandler(BusErrorHandler.of(heard::add)).build();
+        bus = LifecycleBus.builder()
+                .errorHandler(BusErrorHandler.of(heard::add))
+                .build();
         var refusal = new SecurityException();
         bus.owner("Fraud").on(Paid.class, paid -> {
             throw refusal;

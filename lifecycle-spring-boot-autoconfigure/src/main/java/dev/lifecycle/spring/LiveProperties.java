@@ -1,4 +1,5 @@
 package dev.lifecycle.spring;
+
 import java.util.function.Supplier;
 
 /**

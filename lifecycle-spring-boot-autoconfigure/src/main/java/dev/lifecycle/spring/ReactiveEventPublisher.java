@@ -1,4 +1,5 @@
 package dev.lifecycle.spring;
+
 import dev.lifecycle.bus.Emitter;
 import java.util.function.Consumer;
 import reactor.core.publisher.Mono;

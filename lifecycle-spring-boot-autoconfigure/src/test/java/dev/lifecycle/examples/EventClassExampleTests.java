@@ -1,15 +1,17 @@
 package dev.lifecycle.examples;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.lifecycle.bus.LifecycleBus;
+
 import dev.lifecycle.bus.HandlerOptions;
-import dev.lifecycle.spring.bus.BusAutoConfiguration;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import dev.lifecycle.testing.Waits;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import dev.lifecycle.testing.Waits;
-import org.junit.jupiter.api.Test;
 
 class EventClassExampleTests {
 
@@ -32,7 +34,8 @@ class EventClassExampleTests {
                 .run(context -> {
                     context.publishEvent(new OrderPaid(17));
 
-                    Waits.eventually(() -> assertThat(context.getBean(Mail.class).sent).containsExactly("Receipt for 17"));
+                    Waits.eventually(
+                            () -> assertThat(context.getBean(Mail.class).sent).containsExactly("Receipt for 17"));
                 });
     }
 

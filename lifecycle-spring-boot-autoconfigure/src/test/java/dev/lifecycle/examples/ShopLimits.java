@@ -1,8 +1,8 @@
 package dev.lifecycle.examples;
+
 import dev.lifecycle.spring.LiveProperties;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import dev.lifecycle.spring.LifecycleConfig;
 import java.util.function.Supplier;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.util.Assert;
 
 public class ShopLimits {
@@ -17,7 +17,7 @@ public class ShopLimits {
     private final Supplier<Settings> settings;
 
     ShopLimits(LiveProperties properties) {
- settings = properties.bind(Settings.class);
+        settings = properties.bind(Settings.class);
     }
 
     public int maxItems() {

@@ -1,12 +1,13 @@
 package dev.lifecycle.test;
+
 import dev.lifecycle.bus.HandlerFailure;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.bus.LifecycleBus;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.lifecycle.bus.internal.BusEngine;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /** The failures that a bus has reported during one test, and that the test has not expected yet. Thread-safe. */
 final class HandlerFailures {

@@ -1,16 +1,16 @@
 package dev.lifecycle.test;
-import dev.lifecycle.bus.OwnerScope;
-import java.time.Duration;
-import dev.lifecycle.bus.HandlerOptions;
-import dev.lifecycle.bus.internal.DurableDispatch;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 
+import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
+import dev.lifecycle.bus.internal.DurableDispatch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,7 +32,7 @@ public final class RecordedHooks implements AutoCloseable {
     private final Patience patience;
     private final Supplier<String> conversations;
     private final Queue<Object> published = new ConcurrentLinkedQueue<>();
- private volatile Registration registration;
+    private volatile Registration registration;
 
     RecordedHooks(LifecycleBus bus, Patience patience, Supplier<String> conversations) {
         this.bus = bus;
@@ -50,14 +50,15 @@ public final class RecordedHooks implements AutoCloseable {
 
     private Registration record(LifecycleBus recorded) {
         OwnerScope owner = recorded.owner("lifecycle-test");
- Registration byName = owner.register("*", Integer.MIN_VALUE, (payload, name) -> {
+        Registration byName = owner.register("*", Integer.MIN_VALUE, (payload, name) -> {
             synchronized (events) {
                 events.add(new Event(name, payload));
             }
             return null;
         });
         // First, because a failing handler keeps a published event from the later ones.
-        Registration byClass = owner.register(Object.class, new HandlerOptions<>().priority(Integer.MAX_VALUE), published::add);
+        Registration byClass =
+                owner.register(Object.class, new HandlerOptions<>().priority(Integer.MAX_VALUE), published::add);
         return () -> {
             byName.close();
             byClass.close();

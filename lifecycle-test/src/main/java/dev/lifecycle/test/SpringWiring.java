@@ -1,10 +1,4 @@
 package dev.lifecycle.test;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.lifecycle.bus.internal.BusEngine;
-import dev.lifecycle.time.AdjustableClock;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,17 +7,23 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
@@ -54,7 +54,7 @@ final class SpringWiring {
     private final ConfigurableApplicationContext context;
     private final Settings settings;
     private final Path directory;
- private final AdjustableClock clock;
+    private final AdjustableClock clock;
     private volatile @Nullable TestContext runningTest;
     private volatile boolean handingOver;
 
@@ -62,7 +62,7 @@ final class SpringWiring {
         SpringWiring before = RESTARTING.get();
         this.context = context;
         this.settings = settings;
- this.clock = before == null ? new AdjustableClock() : before.clock;
+        this.clock = before == null ? new AdjustableClock() : before.clock;
         this.accounts = before == null ? new ConcurrentHashMap<>() : before.accounts;
         try {
             this.directory = before == null ? Files.createTempDirectory("lifecycle-test") : before.directory;
@@ -147,7 +147,7 @@ final class SpringWiring {
         context.addBeanFactoryPostProcessor(factory -> overrideProperties());
         // A fallback gives way to a clock of the application's or of the test's own.
         var definition = new RootBeanDefinition(AdjustableClock.class, () -> clock);
- definition.setFallback(true);
+        definition.setFallback(true);
         ((BeanDefinitionRegistry) beans).registerBeanDefinition(NAME + "Clock", definition);
     }
 
@@ -160,7 +160,7 @@ final class SpringWiring {
         properties.put("lifecycle.storage.backend", sqlite ? "sqlite" : "memory");
         properties.put("lifecycle.storage.directory", directory.toString());
         properties.put("lifecycle.events.allow-memory", true);
- properties.put("lifecycle.cluster.enabled", false);
+        properties.put("lifecycle.cluster.enabled", false);
         redirect(TestKit.FIRST_ACCOUNT, TELEGRAM, properties);
         Binder.get(context.getEnvironment())
                 .bind(TELEGRAM + ".bots", Bindable.mapOf(String.class, Account.class))

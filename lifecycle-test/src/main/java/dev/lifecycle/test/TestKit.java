@@ -1,9 +1,9 @@
 package dev.lifecycle.test;
-import dev.lifecycle.bus.HandlerFailure;
-import dev.lifecycle.time.AdjustableClock;
 
 import dev.lifecycle.bot.Bot;
+import dev.lifecycle.bus.HandlerFailure;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.time.AdjustableClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public final class TestKit implements AutoCloseable {
     private final @Nullable Supplier<Application> restartInSpring;
 
     private final HandlerFailures failures;
- private volatile LifecycleBus bus;
+    private volatile LifecycleBus bus;
     private @Nullable RecordedHooks hooks;
 
     /** What runs between a start and a restart. */
@@ -54,13 +54,13 @@ public final class TestKit implements AutoCloseable {
         this.bots = new CopyOnWriteArrayList<>(application.bots());
         this.bus = application.bus();
         this.restartInSpring = restartInSpring;
- this.failures = new HandlerFailures(bus);
+        this.failures = new HandlerFailures(bus);
     }
 
     /** Starts a fake Telegram and a bus, for a bot that you build and then {@link #run}. */
     public static TestKit start() {
         LifecycleBus bus = LifecycleBus.builder().clock(new AdjustableClock()).build();
- return new TestKit(Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), bus), null);
+        return new TestKit(Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), bus), null);
     }
 
     static long newId() {
@@ -106,7 +106,7 @@ public final class TestKit implements AutoCloseable {
 
     private synchronized void useBus(LifecycleBus next) {
         bus = next;
- failures.observe(next);
+        failures.observe(next);
         if (hooks != null) {
             hooks.moveTo(next);
         }
@@ -196,7 +196,7 @@ public final class TestKit implements AutoCloseable {
     /** Waits until the bot has finished every update and sent every message, and the bus has no event left that is due. */
     public void awaitIdle() {
         // A test that has a conversation has a bot, which it may have started without the kit.
- if (bots.isEmpty() && restartInSpring == null && !conversations().isEmpty()) {
+        if (bots.isEmpty() && restartInSpring == null && !conversations().isEmpty()) {
             throw new IllegalStateException("The kit cannot tell when the bot is idle: start it with run(bot)");
         }
         patience.until(
@@ -243,15 +243,15 @@ public final class TestKit implements AutoCloseable {
             hooks.close();
         }
         if (restartInSpring == null) {
- // A method reference would need the class even with no bot.
- for (Bot bot : bots) {
- bot.close();
- }
+            // A method reference would need the class even with no bot.
+            for (Bot bot : bots) {
+                bot.close();
+            }
             bus.close();
             accounts.values().forEach(FakeTelegram::close);
         } else {
             Patience.holdsWithin(SETTLING, this::isIdle);
- }
- failures.finish();
- }
+        }
+        failures.finish();
+    }
 }

@@ -21,9 +21,9 @@ public class EmitSyncBenchmark extends Defaults {
         PARENT,
         WILDCARD,
         DIRECTED,
- PUBLISH,
- PUBLISH_EVENT,
- EVENT_LISTENER,
+        PUBLISH,
+        PUBLISH_EVENT,
+        EVENT_LISTENER,
         EVENT_LISTENER_PAYLOAD,
         MULTICASTER,
         GUAVA,
@@ -67,7 +67,8 @@ public class EmitSyncBenchmark extends Defaults {
             case WILDCARD -> emitSync(annotated("*"));
             case DIRECTED -> emitSync(annotated(Ping.HOOK.name()).to("bench"));
             case PUBLISH -> Contexts.bus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publish;
-            case PUBLISH_EVENT -> Contexts.withBus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publishEvent;
+            case PUBLISH_EVENT ->
+                Contexts.withBus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publishEvent;
             case EVENT_LISTENER ->
                 Contexts.plain(Handlers.distinct(handlers, PingEventListenerBean.class))::publishEvent;
             case EVENT_LISTENER_PAYLOAD -> {

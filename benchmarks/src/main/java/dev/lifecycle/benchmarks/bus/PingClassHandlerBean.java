@@ -1,4 +1,5 @@
 package dev.lifecycle.benchmarks.bus;
+
 import dev.lifecycle.spring.LifecycleHandler;
 
 /** A handler by annotation that has no name, and so hears its parameter's class. */

@@ -81,7 +81,8 @@ final class BackgroundDispatch {
             return false;
         }
         String key = handler.keyOf(event, payload);
-        transaction.checkBeforeCommit(transaction.isReactive() ? () -> queue.requireBelowLimit(event) : () -> limitTransaction(event));
+        transaction.checkBeforeCommit(
+                transaction.isReactive() ? () -> queue.requireBelowLimit(event) : () -> limitTransaction(event));
         transaction.then(() -> {
             if (queue.isClosed()) {
                 var late = new IllegalStateException(

@@ -130,7 +130,7 @@ public final class BusContainer {
 
     /** Runs the code so that the events which it triggers belong to a transaction that is bound to no thread. */
     public static void triggerIn(BusEngine engine, EventTransaction transaction, Runnable triggering) {
- DispatchState state = engine.invoker.state();
+        DispatchState state = engine.invoker.state();
         EventTransaction before = state.transaction;
         state.transaction = transaction;
         try {

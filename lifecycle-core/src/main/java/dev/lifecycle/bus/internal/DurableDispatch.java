@@ -1,5 +1,4 @@
 package dev.lifecycle.bus.internal;
-import java.util.function.BooleanSupplier;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.DurableEvent.Recipient;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,4 @@
 package dev.lifecycle.bus.internal;
-import java.lang.annotation.Target;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bus.Hook;

@@ -60,5 +60,4 @@ record BotObservations(ObservationRegistry registry) implements BotMonitor {
             observation.stop();
         }
     }
-
 }

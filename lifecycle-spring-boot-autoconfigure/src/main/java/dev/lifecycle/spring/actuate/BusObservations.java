@@ -1,12 +1,13 @@
 package dev.lifecycle.spring.actuate;
-import io.micrometer.observation.ObservationRegistry;
-import org.jspecify.annotations.Nullable;
-import io.micrometer.observation.Observation;
-import java.util.Map;
-import java.util.HashMap;
+
 import dev.lifecycle.bus.internal.HandlerTracer;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.ReceiverContext;
 import io.micrometer.observation.transport.SenderContext;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes an observation of each call of a handler on the bus. Names and owners can be made at run time, so they go on the
@@ -57,7 +58,8 @@ record BusObservations(ObservationRegistry registry) implements HandlerTracer {
         public void end(@Nullable Throwable failure) {
             if (failure != null) {
                 observation
-                        .highCardinalityKeyValue("error.type", failure.getClass().getName())
+                        .highCardinalityKeyValue(
+                                "error.type", failure.getClass().getName())
                         .error(new RedactedException(failure));
             }
             observation.stop();

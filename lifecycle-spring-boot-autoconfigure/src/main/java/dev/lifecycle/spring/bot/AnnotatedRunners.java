@@ -1,5 +1,4 @@
 package dev.lifecycle.spring.bot;
-import org.springframework.core.ResolvableType;
 
 import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.StopSignal;
@@ -11,6 +10,7 @@ import dev.lifecycle.spring.internal.PluginNames;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 
 /** Turns the methods with {@link BotRunner} into runners. */
@@ -21,18 +21,19 @@ record AnnotatedRunners(AnnotatedMethods methods, ConfigurableListableBeanFactor
     }
 
     private Runner runnerOf(BeanMethod<BotRunner> method) {
-        List<Class<?>> parameters = method.parameterTypes().stream().<Class<?>>map(ResolvableType::toClass).toList();
+        List<Class<?>> parameters = method.parameterTypes().stream()
+                .<Class<?>>map(ResolvableType::toClass)
+                .toList();
         if (!parameters.isEmpty() && !parameters.equals(List.of(StopSignal.class))) {
             throw method.refuse("A runner has no update to take parameters from.", "Take nothing, or a StopSignal.");
         }
         ReturnType.checkRunner(method);
-        Runner once = Runner.once(
-                PluginNames.of(beans, method.beanName()) + "." + method.name(), stop -> {
-                    CompletableFuture<?> rest = AsyncResults.toFuture(method.invokeWithUpToTwo(stop, null));
-                    if (rest != null) {
-                        rest.get();
-                    }
-                });
+        Runner once = Runner.once(PluginNames.of(beans, method.beanName()) + "." + method.name(), stop -> {
+            CompletableFuture<?> rest = AsyncResults.toFuture(method.invokeWithUpToTwo(stop, null));
+            if (rest != null) {
+                rest.get();
+            }
+        });
         String every = method.annotation().every();
         Runner placed = method.annotation().async() || !every.isEmpty() ? once.async() : once;
         if (method.annotation().oneNode()) {

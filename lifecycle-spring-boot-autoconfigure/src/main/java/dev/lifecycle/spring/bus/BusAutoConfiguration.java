@@ -1,14 +1,11 @@
 package dev.lifecycle.spring.bus;
-import dev.lifecycle.spring.ReactiveEventPublisher;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import reactor.core.publisher.Mono;
-import org.springframework.context.annotation.Configuration;
 
 import dev.lifecycle.bus.BusErrorHandler;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.hooks.internal.CoreHooks;
+import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
 import dev.lifecycle.spring.internal.ShutdownDeadline;
 import dev.lifecycle.spring.internal.ThreadFactories;
@@ -17,13 +14,16 @@ import java.time.Duration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import reactor.core.publisher.Mono;
 
 /** The bus, its annotated handlers and its shutdown. A child context adds its handlers to its parent's bus. */
 @AutoConfiguration
@@ -85,7 +85,7 @@ public final class BusAutoConfiguration {
 
     @Bean
     static EarlyEvents lifecycleEarlyEvents(ConfigurableApplicationContext context) {
- return new EarlyEvents(context);
+        return new EarlyEvents(context);
     }
 
     @Bean

@@ -1,17 +1,18 @@
 package dev.lifecycle.spring.bus;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import dev.lifecycle.spring.internal.Commit;
-import java.util.Map;
-import java.util.HashMap;
-import dev.lifecycle.spring.internal.Transactions;
-import dev.lifecycle.bus.internal.BusEngine;
-import org.springframework.beans.factory.config.BeanPostProcessor;
-import dev.lifecycle.bus.LifecycleBus;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import org.jspecify.annotations.Nullable;
-import org.springframework.core.PriorityOrdered;
+import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.spring.internal.Commit;
+import dev.lifecycle.spring.internal.Transactions;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.PriorityOrdered;
 
 /**
  * Makes a bus bean, the application's own too, keep its events until the annotated handlers are registered. That includes

@@ -27,7 +27,8 @@ final class GenericEvents implements SubscriptionSettings.Condition {
         ResolvableType declared = method.parameterTypes().get(0);
         Class<?> raw = declared.toClass();
         if (Arrays.stream(declared.getGenerics()).allMatch(GenericEvents::isAnything)
-                || declared.getType() instanceof Class || raw != method.parameterClass(0)) {
+                || declared.getType() instanceof Class
+                || raw != method.parameterClass(0)) {
             return null;
         }
         if (Modifier.isFinal(raw.getModifiers()) && !ResolvableTypeProvider.class.isAssignableFrom(raw)) {

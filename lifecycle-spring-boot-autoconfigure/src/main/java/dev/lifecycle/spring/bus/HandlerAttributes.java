@@ -1,5 +1,4 @@
 package dev.lifecycle.spring.bus;
-import java.util.concurrent.locks.Condition;
 
 import dev.lifecycle.bus.internal.BusDefaults;
 import dev.lifecycle.bus.internal.SubscriptionSettings;

@@ -59,7 +59,7 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
             container.findTransactionsWith(Commit::ofCurrentTransaction);
         }
         earlyEvents.handlersRegistered();
- if (own != null) {
+        if (own != null) {
             coreHooks.beginStartup();
             coreHooks.stage("discovery");
         }

@@ -7,7 +7,6 @@ import dev.lifecycle.bus.Registration;
 import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
-import dev.lifecycle.internal.Futures;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;

@@ -1,16 +1,17 @@
 package dev.lifecycle.spring.bus;
-import org.springframework.beans.factory.config.SingletonBeanRegistry;
-import org.jspecify.annotations.Nullable;
-import dev.lifecycle.bus.internal.BusEngine;
+
 import dev.lifecycle.bus.BusErrorHandler;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
 import dev.lifecycle.bus.LifecycleBus;
-import org.springframework.beans.factory.BeanFactory;
+import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.time.LifecycleClock;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.DependencyDescriptor;
+import org.springframework.beans.factory.config.SingletonBeanRegistry;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.ContextAnnotationAutowireCandidateResolver;
 
 /**
@@ -63,7 +64,8 @@ final class MockedBus extends ContextAnnotationAutowireCandidateResolver {
 
     @Override
     public @Nullable Object getSuggestedValue(DependencyDescriptor wanted) {
-        return wanted.getDependencyType() == LifecycleBus.class && wanted.getMethodParameter() != null
+        return wanted.getDependencyType() == LifecycleBus.class
+                        && wanted.getMethodParameter() != null
                         && isOurs(wanted.getMember().getDeclaringClass())
                 ? realBus(beans)
                 : super.getSuggestedValue(wanted);
@@ -71,6 +73,7 @@ final class MockedBus extends ContextAnnotationAutowireCandidateResolver {
 
     private static boolean isOurs(Class<?> type) {
         Class<?> outermost = type.getNestHost();
-        return outermost.getName().startsWith("dev.lifecycle.") && outermost.isAnnotationPresent(AutoConfiguration.class);
+        return outermost.getName().startsWith("dev.lifecycle.")
+                && outermost.isAnnotationPresent(AutoConfiguration.class);
     }
 }

@@ -1,19 +1,20 @@
 package dev.lifecycle.spring.bus;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
-import dev.lifecycle.spring.internal.Commit;
+
+import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.bus.internal.EventTransaction;
-import org.springframework.context.ApplicationEvent;
-import dev.lifecycle.bus.internal.BusContainer;
-import java.util.concurrent.CompletableFuture;
-import reactor.core.publisher.Mono;
+import dev.lifecycle.spring.internal.Commit;
 import java.sql.Connection;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEvent;
 import org.springframework.transaction.NoTransactionException;
-import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionContext;
-import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import reactor.core.publisher.Mono;
 
 /** A reactive transaction as one event sees it. It has no JDBC connection, so a durable event is stored after the commit. */
 final class ReactiveCommit implements TransactionSynchronization, EventTransaction {

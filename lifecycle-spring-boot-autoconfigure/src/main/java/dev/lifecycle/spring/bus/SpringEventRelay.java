@@ -1,16 +1,17 @@
 package dev.lifecycle.spring.bus;
-import org.springframework.core.ResolvableType;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import dev.lifecycle.spring.internal.Transactions;
-import dev.lifecycle.spring.internal.AsyncResults;
-import java.lang.reflect.Modifier;
+
 import dev.lifecycle.bus.internal.BusContainer;
-import org.springframework.context.ConfigurableApplicationContext;
+import dev.lifecycle.spring.internal.AsyncResults;
+import dev.lifecycle.spring.internal.Transactions;
+import java.lang.reflect.Modifier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanCurrentlyInCreationException;
 import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.event.GenericApplicationListener;
+import org.springframework.core.ResolvableType;
 
 /**
  * Passes the events of Spring's {@code publishEvent} to the handlers by class. It is one ordinary listener. The

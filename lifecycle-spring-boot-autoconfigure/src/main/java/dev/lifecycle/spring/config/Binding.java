@@ -1,24 +1,26 @@
 package dev.lifecycle.spring.config;
+
 import static java.util.Objects.requireNonNull;
-import java.util.List;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
+
 import dev.lifecycle.SetupException;
-import org.springframework.util.ClassUtils;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.boot.validation.MessageInterpolatorFactory;
-import org.springframework.validation.beanvalidation.LocalValidatorFactoryBean;
-import org.springframework.validation.annotation.Validated;
-import org.springframework.validation.Validator;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.bind.validation.ValidationBindHandler;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
-import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.validation.MessageInterpolatorFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.validation.Validator;
+import org.springframework.validation.annotation.Validated;
+import org.springframework.validation.beanvalidation.LocalValidatorFactoryBean;
 
 /** A properties class, and the object that it was last bound to. */
 final class Binding<T> implements Supplier<T> {
@@ -53,13 +55,16 @@ final class Binding<T> implements Supplier<T> {
 
     /** Binds and checks a new object, and returns what makes it the current one. */
     Runnable prepare(Binder binder) throws InvalidValuesException {
-        ConfigurationProperties annotation = AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
+        ConfigurationProperties annotation =
+                AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
         BindHandler handler = annotation == null || annotation.ignoreUnknownFields()
                 ? BindHandler.DEFAULT
                 : new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
         try {
             T bound = binder.bindOrCreate(
-                    prefix, Bindable.of(type), new ValidationBindHandler(handler, validators.toArray(Validator[]::new)));
+                    prefix,
+                    Bindable.of(type),
+                    new ValidationBindHandler(handler, validators.toArray(Validator[]::new)));
             return () -> current = bound;
         } catch (BindException failure) {
             throw new InvalidValuesException(failure);

@@ -1,26 +1,27 @@
 package dev.lifecycle.spring.config;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.lifecycle.SetupException;
 import dev.lifecycle.spring.LiveProperties;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.core.env.MutablePropertySources;
-import org.springframework.boot.convert.ApplicationConversionService;
-import org.springframework.core.env.PropertySource;
-import org.springframework.beans.factory.ListableBeanFactory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.ArrayList;
-import dev.lifecycle.SetupException;
-import java.util.LinkedHashMap;
-import org.springframework.boot.context.properties.bind.Binder;
-import java.util.List;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.convert.ConversionService;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.util.function.SingletonSupplier;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBinding;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MutablePropertySources;
+import org.springframework.core.env.PropertySource;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The bound properties classes. Each change of values passes through here, and is made only if all of them accept it. */
 final class Bindings implements LiveProperties {
@@ -42,7 +43,8 @@ final class Bindings implements LiveProperties {
 
     @Override
     public <T> Supplier<T> bind(Class<T> type) {
-        ConfigurationProperties annotation = AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
+        ConfigurationProperties annotation =
+                AnnotatedElementUtils.findMergedAnnotation(type, ConfigurationProperties.class);
         if (annotation == null) {
             throw new SetupException(
                     type.getName() + " has no @ConfigurationProperties, so its prefix is unknown.",
@@ -51,10 +53,10 @@ final class Bindings implements LiveProperties {
         return bind(annotation.prefix(), type);
     }
 
-/** Binding the same class again gives the same supplier, so that a caller need not keep it. */
+    /** Binding the same class again gives the same supplier, so that a caller need not keep it. */
     @Override
-@SuppressWarnings("unchecked") // the type is part of the key
- public <T> Supplier<T> bind(String prefix, Class<T> type) {
+    @SuppressWarnings("unchecked") // the type is part of the key
+    public <T> Supplier<T> bind(String prefix, Class<T> type) {
         conversions.get(); // creates the application's converters, which must not happen under the lock
         synchronized (this) {
             return (Supplier<T>) bindings.computeIfAbsent(new Key(prefix, type), key -> {
@@ -63,7 +65,8 @@ final class Bindings implements LiveProperties {
                     binding.prepare(binderWith(null)).run();
                 } catch (InvalidValuesException invalid) {
                     throw new SetupException(
-                            "Cannot bind " + type.getName() + ": " + invalid.getMessage() + ".", "Correct the configuration.");
+                            "Cannot bind " + type.getName() + ": " + invalid.getMessage() + ".",
+                            "Correct the configuration.");
                 }
                 return binding;
             });
@@ -94,7 +97,9 @@ final class Bindings implements LiveProperties {
             }
         }
         return new Binder(
-                ConfigurationPropertySources.from(sources), new PropertySourcesPlaceholdersResolver(sources), conversions.get());
+                ConfigurationPropertySources.from(sources),
+                new PropertySourcesPlaceholdersResolver(sources),
+                conversions.get());
     }
 
     private record Key(String prefix, Class<?> type) {}

@@ -1,9 +1,9 @@
 package dev.lifecycle.spring.config;
-import org.springframework.beans.factory.ListableBeanFactory;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.spring.LifecycleConfig;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -38,7 +38,8 @@ public final class ConfigAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(name = "lifecycleConfigWatcher")
-    Watcher lifecycleConfigWatcher(ConfigurableEnvironment environment, ConfigProperties properties, LifecycleBus bus, Bindings bindings) {
+    Watcher lifecycleConfigWatcher(
+            ConfigurableEnvironment environment, ConfigProperties properties, LifecycleBus bus, Bindings bindings) {
         return new Watcher(WatchedFileInstaller.find(environment), properties.pollInterval(), bus, bindings);
     }
 }

@@ -1,14 +1,15 @@
 package dev.lifecycle.spring.config;
+
 import dev.lifecycle.internal.Failures;
-import java.util.stream.Collectors;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import org.springframework.beans.TypeMismatchException;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.validation.BindValidationException;
+import org.springframework.core.convert.ConversionException;
 import org.springframework.validation.FieldError;
 import org.springframework.validation.ObjectError;
-import org.springframework.beans.TypeMismatchException;
-import org.springframework.core.convert.ConversionException;
-import org.springframework.boot.context.properties.bind.validation.BindValidationException;
-import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
-import org.springframework.boot.context.properties.bind.BindException;
 
 /** Why properties do not fit their class, as a clause. It has no cause, because the binder's messages quote the value. */
 final class InvalidValuesException extends Exception {
@@ -31,7 +32,9 @@ final class InvalidValuesException extends Exception {
             }
             if (cause instanceof ConversionException || cause instanceof TypeMismatchException) {
                 return "%s is not a valid %s"
-                        .formatted(failure.getName(), failure.getTarget().getType().toClass().getSimpleName());
+                        .formatted(
+                                failure.getName(),
+                                failure.getTarget().getType().toClass().getSimpleName());
             }
             innermost = cause;
         }
@@ -42,6 +45,7 @@ final class InvalidValuesException extends Exception {
         String name = error instanceof FieldError field
                 ? prefix + "." + DataObjectPropertyName.toDashedForm(field.getField())
                 : prefix;
-        return name + " " + Objects.requireNonNullElse(error.getDefaultMessage(), "is invalid (" + error.getCode() + ")");
+        return name + " "
+                + Objects.requireNonNullElse(error.getDefaultMessage(), "is invalid (" + error.getCode() + ")");
     }
 }

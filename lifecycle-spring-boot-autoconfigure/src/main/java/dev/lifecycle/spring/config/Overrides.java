@@ -1,8 +1,4 @@
 package dev.lifecycle.spring.config;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import java.util.function.Supplier;
-import dev.lifecycle.SetupException;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.ConfigSet;
@@ -33,8 +29,8 @@ final class Overrides implements LifecycleConfig {
 
     private final Bindings bindings;
 
- Overrides(ConfigurableEnvironment environment, LifecycleBus bus, Bindings bindings) {
- this.bindings = bindings;
+    Overrides(ConfigurableEnvironment environment, LifecycleBus bus, Bindings bindings) {
+        this.bindings = bindings;
         this.environment = environment;
         this.bus = bus;
         environment.getPropertySources().addFirst(source);
@@ -54,7 +50,8 @@ final class Overrides implements LifecycleConfig {
             try {
                 bindings.change(source, source.values.with(key, newValue));
             } catch (InvalidValuesException invalid) {
-                throw new IllegalArgumentException("'" + key + "' keeps its value: " + invalid.getMessage() + ".", invalid);
+                throw new IllegalArgumentException(
+                        "'" + key + "' keeps its value: " + invalid.getMessage() + ".", invalid);
             }
         }
         boolean changed = !newValue.equals(oldValue);

@@ -74,7 +74,7 @@ final class WatchedFile extends ChangingSource {
                     text, text.length(), "looks cut off (if the file is whole, end it with a line break)");
         }
         bindings.change(this, parsed);
- goodText = text;
+        goodText = text;
         return before;
     }
 

@@ -25,13 +25,13 @@ final class Watcher implements SmartLifecycle {
     private final @Nullable WatchedFile file;
     private final Duration interval;
     private final LifecycleBus bus;
- private final Bindings bindings;
+    private final Bindings bindings;
 
     @GuardedBy("this")
     private @Nullable ScheduledExecutorService polling;
 
     Watcher(@Nullable WatchedFile file, Duration interval, LifecycleBus bus, Bindings bindings) {
- this.bindings = bindings;
+        this.bindings = bindings;
         this.file = file;
         this.interval = interval;
         this.bus = bus;
@@ -99,7 +99,7 @@ final class Watcher implements SmartLifecycle {
             Values before;
             try {
                 before = watched.update(text, bindings);
- } catch (BadFileException | InvalidValuesException bad) {
+            } catch (BadFileException | InvalidValuesException bad) {
                 refuse(bad.getMessage());
                 return;
             }

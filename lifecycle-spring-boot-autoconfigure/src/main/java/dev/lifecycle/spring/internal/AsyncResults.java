@@ -1,10 +1,10 @@
 package dev.lifecycle.spring.internal;
-import dev.lifecycle.internal.Futures;
-import java.util.function.Consumer;
-import java.util.Optional;
 
+import dev.lifecycle.internal.Futures;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.FlowAdapters;
 import org.reactivestreams.Publisher;
@@ -38,7 +38,8 @@ public final class AsyncResults {
     public static @Nullable CompletableFuture<?> forEach(@Nullable Object result, Consumer<Object> action) {
         if (result instanceof CompletionStage<?> stage) {
             CompletableFuture<?> future = stage.toCompletableFuture();
-            return Futures.cancelling(future.thenAccept(value -> Optional.ofNullable(value).ifPresent(action)), future);
+            return Futures.cancelling(
+                    future.thenAccept(value -> Optional.ofNullable(value).ifPresent(action)), future);
         }
         return REACTOR && result != null ? Reactive.forEach(result, action) : null;
     }
@@ -60,7 +61,9 @@ public final class AsyncResults {
         }
 
         static @Nullable CompletableFuture<?> forEach(Object result, Consumer<Object> action) {
-            return result instanceof Publisher<?> values ? subscribe(Flux.from(values).doOnNext(action)) : null;
+            return result instanceof Publisher<?> values
+                    ? subscribe(Flux.from(values).doOnNext(action))
+                    : null;
         }
 
         static @Nullable CompletableFuture<?> subscribe(Object result) {

@@ -1,6 +1,4 @@
 package dev.lifecycle.spring.internal;
-import org.springframework.util.ClassUtils;
-import org.springframework.core.KotlinDetector;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.Handler;
@@ -15,9 +13,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** An annotated method of a bean. A lazy bean is created by the first call. Thread-safe. */
@@ -46,7 +46,8 @@ public final class BeanMethod<A extends Annotation> {
         boolean usesCoroutines = KotlinDetector.isSuspendingFunction(method)
                 || result.equals(KotlinFunction.FLOW)
                 || result.equals(KotlinFunction.DEFERRED);
-        if (usesCoroutines && !ClassUtils.isPresent("kotlinx.coroutines.reactor.MonoKt", BeanMethod.class.getClassLoader())) {
+        if (usesCoroutines
+                && !ClassUtils.isPresent("kotlinx.coroutines.reactor.MonoKt", BeanMethod.class.getClassLoader())) {
             throw refuse(
                     "It uses coroutines, which Spring runs through Reactor.",
                     "Add org.jetbrains.kotlinx:kotlinx-coroutines-reactor.");
@@ -93,7 +94,9 @@ public final class BeanMethod<A extends Annotation> {
      * its underlying type, and a primitive with a default value as its wrapper.
      */
     public List<ResolvableType> parameterTypes() {
-        return IntStream.range(0, parameterCount()).mapToObj(this::parameterType).toList();
+        return IntStream.range(0, parameterCount())
+                .mapToObj(this::parameterType)
+                .toList();
     }
 
     /** The class of the objects that the parameter stands for: unlike {@link #parameterTypes}, a value class itself. */
@@ -160,10 +163,7 @@ public final class BeanMethod<A extends Annotation> {
     @Override
     public String toString() {
         return "@%s method %s.%s of bean '%s'"
-                .formatted(
-                        annotation.annotationType().getSimpleName(),
-                        beanType.getSimpleName(),
-                        name(), beanName);
+                .formatted(annotation.annotationType().getSimpleName(), beanType.getSimpleName(), name(), beanName);
     }
 
     /** Refuses a method that cannot be called, as far as that is known without creating the bean. */
@@ -178,7 +178,7 @@ public final class BeanMethod<A extends Annotation> {
 
     private @Nullable Object invokeUnprepared(@Nullable Object first, @Nullable String second) throws Exception {
         if (kotlin != null || !DirectCall.isAvailable() || !isSettled()) {
- return invoke(Arrays.copyOf(new Object[] {first, second}, parameterCount()));
+            return invoke(Arrays.copyOf(new Object[] {first, second}, parameterCount()));
         }
         Bound bound = bind();
         direct = DirectCall.of(bound.bean, bound.method);

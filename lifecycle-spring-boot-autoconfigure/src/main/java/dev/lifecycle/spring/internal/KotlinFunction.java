@@ -1,27 +1,29 @@
 package dev.lifecycle.spring.internal;
+
 import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.util.ReflectionUtils;
+import kotlin.Unit;
+import kotlin.jvm.JvmClassMappingKt;
+import kotlin.reflect.KClass;
+import kotlin.reflect.KFunction;
+import kotlin.reflect.KParameter;
+import kotlin.reflect.KType;
+import kotlin.reflect.full.KClasses;
+import kotlin.reflect.jvm.KCallablesJvm;
+import kotlin.reflect.jvm.ReflectJvmMapping;
 import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
+import org.springframework.core.CoroutinesUtils;
 import org.springframework.core.MethodParameter;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
+import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import java.lang.reflect.Method;
-import org.springframework.core.ReactiveAdapterRegistry;
-import org.springframework.core.ReactiveAdapter;
-import org.springframework.core.CoroutinesUtils;
-import kotlin.reflect.jvm.ReflectJvmMapping;
-import kotlin.reflect.jvm.KCallablesJvm;
-import kotlin.reflect.full.KClasses;
-import kotlin.reflect.KType;
-import kotlin.reflect.KParameter;
-import kotlin.reflect.KFunction;
-import kotlin.reflect.KClass;
-import kotlin.jvm.JvmClassMappingKt;
-import kotlin.Unit;
 
 /**
  * A Kotlin function that cannot be called as its JVM method looks: it suspends, returns a {@code Flow} or a
@@ -111,7 +113,8 @@ final class KotlinFunction {
             return Coroutines.start(reachable, bean, underlying);
         }
         // Behind a JDK proxy the method is that of an interface, which is a function of its own.
-        KFunction<?> target = reachable.equals(method) ? function : requireNonNull(ReflectJvmMapping.getKotlinFunction(reachable));
+        KFunction<?> target =
+                reachable.equals(method) ? function : requireNonNull(ReflectJvmMapping.getKotlinFunction(reachable));
         List<KParameter> all = target.getParameters();
         Map<KParameter, @Nullable Object> values = new HashMap<>();
         values.put(all.get(0), bean);
@@ -155,7 +158,8 @@ final class KotlinFunction {
         KFunction<?> constructor =
                 requireNonNull(KClasses.getPrimaryConstructor(JvmClassMappingKt.getKotlinClass(valueClass)));
         KCallablesJvm.setAccessible(constructor, true);
-        return constructor.call(boxed(value, valueClassOf(constructor.getParameters().get(0).getType())));
+        return constructor.call(
+                boxed(value, valueClassOf(constructor.getParameters().get(0).getType())));
     }
 
     /** Apart, because a function with only value classes needs no Reactor. */
@@ -166,7 +170,8 @@ final class KotlinFunction {
         }
 
         static Object toPublisher(Object result) {
-            ReactiveAdapter adapter = requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass()));
+            ReactiveAdapter adapter =
+                    requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass()));
             Flux<Object> values = Flux.from(adapter.toPublisher(result)).filter(value -> !(value instanceof Unit));
             return adapter.isMultiValue() ? values : values.singleOrEmpty();
         }

@@ -1,32 +1,34 @@
 package dev.lifecycle.spring.actuate;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import java.time.Duration;
-import dev.lifecycle.bus.Hook;
-import io.micrometer.observation.ObservationRegistry;
-import org.springframework.context.annotation.Bean;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import brave.handler.MutableSpan;
-import io.micrometer.tracing.brave.bridge.BraveCurrentTraceContext;
-import io.micrometer.tracing.brave.bridge.BraveTracer;
+
 import brave.Tracing;
-import java.util.ArrayList;
-import dev.lifecycle.bus.internal.DurableDispatch;
-import java.util.HashMap;
-import io.micrometer.observation.Observation;
+import brave.handler.MutableSpan;
+import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
-import java.util.Map;
+import dev.lifecycle.bus.internal.DurableDispatch;
+import dev.lifecycle.spring.actuate.BotObservationTests.Spans;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler.FirstMatchingCompositeObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.tracing.Tracer;
+import io.micrometer.tracing.brave.bridge.BraveCurrentTraceContext;
+import io.micrometer.tracing.brave.bridge.BravePropagator;
+import io.micrometer.tracing.brave.bridge.BraveTracer;
+import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import io.micrometer.tracing.handler.PropagatingReceiverTracingObservationHandler;
 import io.micrometer.tracing.handler.PropagatingSenderTracingObservationHandler;
-import io.micrometer.tracing.brave.bridge.BravePropagator;
-import io.micrometer.tracing.Tracer;
-import dev.lifecycle.spring.actuate.BotObservationTests.Spans;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
 
 class BusObservationTests {
 
@@ -69,7 +71,8 @@ class BusObservationTests {
             bus.owner("Mail").on("mail", (order, event) -> sending);
             bus.on(Hook.of("order", String.class), skipped -> {});
 
-            Observation.createNotStarted("request", context.getBean(ObservationRegistry.class)).observe(() -> bus.emitSync("order.paid", 1));
+            Observation.createNotStarted("request", context.getBean(ObservationRegistry.class))
+                    .observe(() -> bus.emitSync("order.paid", 1));
             assertThat(spans.paths()).containsExactly("request > handle order.paid", "request");
             sending.completeExceptionally(new IllegalStateException("ann@example.org"));
             assertThat(bus.awaitIdle(Duration.ofSeconds(30))).isTrue();
@@ -86,18 +89,26 @@ class BusObservationTests {
         List<MutableSpan> ended = new ArrayList<>();
         runner.run(context -> {
             Observation.createNotStarted("request", context.getBean(ObservationRegistry.class))
-                    .observe(() -> headers.putAll(DurableDispatch.of(context.getBean(LifecycleBus.class)).currentTrace()));
+                    .observe(() -> headers.putAll(DurableDispatch.of(context.getBean(LifecycleBus.class))
+                            .currentTrace()));
             ended.addAll(context.getBean(Tracers.class).spans.ended);
         });
 
         runner.run(context -> {
             var bus = context.getBean(LifecycleBus.class);
             bus.on(Paid.class, paid -> {});
-            DurableDispatch.of(bus).recipientsOf(new Paid(1)).get(0).subscriber().invoke("paid", new Paid(1), headers).get();
+            DurableDispatch.of(bus)
+                    .recipientsOf(new Paid(1))
+                    .get(0)
+                    .subscriber()
+                    .invoke("paid", new Paid(1), headers)
+                    .get();
             ended.addAll(context.getBean(Tracers.class).spans.ended);
         });
 
         assertThat(ended).extracting(MutableSpan::name).containsExactly("store event", "request", "handle paid");
-        assertThat(ended).extracting(MutableSpan::traceId).containsOnly(ended.get(0).traceId());
+        assertThat(ended)
+                .extracting(MutableSpan::traceId)
+                .containsOnly(ended.get(0).traceId());
     }
 }

@@ -89,11 +89,14 @@ class BusMetersTests extends BusContextFixture {
                             .functionCounter()
                             .count())
                     .isEqualTo(2);
-            assertThat(meters.get("lifecycle.handler.failures").functionCounters()).filteredOn(counter -> counter.count() > 0).singleElement().satisfies(counter -> {
-assertThat(counter.count()).isEqualTo(1);
- assertThat(counter.getId().getTag("event")).startsWith("order");
- assertThat(counter.getId().getTag("owner")).isNotEqualTo("other");
-});
+            assertThat(meters.get("lifecycle.handler.failures").functionCounters())
+                    .filteredOn(counter -> counter.count() > 0)
+                    .singleElement()
+                    .satisfies(counter -> {
+                        assertThat(counter.count()).isEqualTo(1);
+                        assertThat(counter.getId().getTag("event")).startsWith("order");
+                        assertThat(counter.getId().getTag("owner")).isNotEqualTo("other");
+                    });
             assertThat(meters.get("lifecycle.tasks").gauge().value()).isEqualTo(1);
             Waits.until(() -> meters.get("lifecycle.bus.queue").gauge().value() == 2);
             assertThat(meters.find("lifecycle.handler.duration").timers()).isEmpty();

@@ -1,31 +1,33 @@
 package dev.lifecycle.spring.bus;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lifecycle.bus.Emitter;
+import dev.lifecycle.bus.EventName;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.hooks.ModuleLoad;
+import dev.lifecycle.spring.LifecycleHandler;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import reactor.core.publisher.Flux;
-import org.junit.jupiter.api.Test;
-import org.springframework.context.ApplicationListener;
-import org.springframework.transaction.support.TransactionTemplate;
-import dev.lifecycle.bus.Emitter;
-import org.springframework.core.ResolvableType;
-import java.util.List;
-import dev.lifecycle.spring.LifecycleHandler;
-import org.springframework.core.ResolvableTypeProvider;
-import java.util.stream.Stream;
-import dev.lifecycle.bus.EventName;
-import dev.lifecycle.hooks.ModuleLoad;
-import java.util.Collection;
-import dev.lifecycle.bus.LifecycleBus;
+import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationEventPublisher;
-import dev.lifecycle.hooks.Hooks;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.PayloadApplicationEvent;
+import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
-import org.springframework.context.event.ApplicationEventMulticaster;
-import org.springframework.context.PayloadApplicationEvent;
-import org.springframework.context.ApplicationEvent;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.ResolvableTypeProvider;
+import org.springframework.transaction.support.TransactionTemplate;
+import reactor.core.publisher.Flux;
 
 class EventsByClassTests extends BusContextFixture {
 
@@ -69,10 +71,12 @@ class EventsByClassTests extends BusContextFixture {
             context.getBean(Emitter.class).publish(new Placed(1));
             context.publishEvent(new Paid(1));
             context.publishEvent(new Refunded());
-            context.publishEvent(new PayloadApplicationEvent<>(this, new Placed(2), ResolvableType.forClass(Object.class)));
+            context.publishEvent(
+                    new PayloadApplicationEvent<>(this, new Placed(2), ResolvableType.forClass(Object.class)));
 
             assertThat(HEARD).containsExactly(new Placed(1), new Paid(1), "order.paid", "refund", new Placed(2));
-            assertThat(context.getBean(ApplicationEventMulticaster.class)).isExactlyInstanceOf(SimpleApplicationEventMulticaster.class);
+            assertThat(context.getBean(ApplicationEventMulticaster.class))
+                    .isExactlyInstanceOf(SimpleApplicationEventMulticaster.class);
         });
     }
 
@@ -88,14 +92,15 @@ class EventsByClassTests extends BusContextFixture {
     void anEventPassesThroughTheBusOnlyOnceItHasAHandlerAndThenOnThePublishersThread() {
         var multicaster = new RecordingMulticaster();
         multicaster.setTaskExecutor(task -> new Thread(task).start());
-        runner.withBean("applicationEventMulticaster", RecordingMulticaster.class, () -> multicaster).run(context -> {
-            assertThat(multicaster.listenersOf(new Placed(1))).noneMatch(SpringEventRelay.class::isInstance);
+        runner.withBean("applicationEventMulticaster", RecordingMulticaster.class, () -> multicaster)
+                .run(context -> {
+                    assertThat(multicaster.listenersOf(new Placed(1))).noneMatch(SpringEventRelay.class::isInstance);
 
-            context.getBean(LifecycleBus.class).on(Placed.class, placed -> HEARD.add(Thread.currentThread()));
-            context.publishEvent(new Placed(1));
+                    context.getBean(LifecycleBus.class).on(Placed.class, placed -> HEARD.add(Thread.currentThread()));
+                    context.publishEvent(new Placed(1));
 
-            assertThat(HEARD).containsExactly(Thread.currentThread());
-        });
+                    assertThat(HEARD).containsExactly(Thread.currentThread());
+                });
     }
 
     record EarlyPublisher(ApplicationEventPublisher events) implements InitializingBean, SmartInitializingSingleton {
@@ -219,7 +224,8 @@ class EventsByClassTests extends BusContextFixture {
     @Test
     void aGenericEventIsMatchedByItsTypeArgumentOrRefused() {
         runner.withBean(Generics.class).run(context -> {
-            Stream.of(new OrderCreated(), new TextCreated(), new Changed<>(1), new Changed<>("tea")).forEach(context::publishEvent);
+            Stream.of(new OrderCreated(), new TextCreated(), new Changed<>(1), new Changed<>("tea"))
+                    .forEach(context::publishEvent);
 
             assertThat(HEARD).containsExactly("order created", "change", "change", "tea");
             assertThatThrownBy(() -> context.publishEvent(new Created<Placed>()))

@@ -1,16 +1,11 @@
 package dev.lifecycle.spring.bus;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.springframework.beans.factory.DisposableBean;
-import dev.lifecycle.hooks.CoreUninitComplete;
-import org.junit.jupiter.api.condition.JRE;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusContainer;
+import dev.lifecycle.hooks.CoreUninitComplete;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.testing.Waits;
@@ -18,11 +13,16 @@ import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -86,7 +86,9 @@ class ExecutorShutdownTests extends BusContextFixture {
     @Test
     @EnabledForJreRange(min = JRE.JAVA_21)
     void onVirtualThreadsTheBusDrainsBeforeItsHandlersBeansAreDestroyed() {
-        onBus(runner.withBean(Mailer.class).withPropertyValues("spring.threads.virtual.enabled=true"), bus -> bus.fire("mail", Thread.currentThread()));
+        onBus(
+                runner.withBean(Mailer.class).withPropertyValues("spring.threads.virtual.enabled=true"),
+                bus -> bus.fire("mail", Thread.currentThread()));
 
         assertThat(HEARD).containsExactly("virtual: true", "stopped", "destroyed");
     }
@@ -97,7 +99,7 @@ class ExecutorShutdownTests extends BusContextFixture {
                         TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class))
                 .withPropertyValues(
                         "spring.threads.virtual.enabled=" + virtual,
-"spring.task.execution.mode=force",
+                        "spring.task.execution.mode=force",
                         "spring.task.execution.shutdown.await-termination=" + awaitTermination,
                         "spring.task.execution.shutdown.await-termination-period=30s",
                         "spring.task.scheduling.shutdown.await-termination=" + awaitTermination,
@@ -111,7 +113,8 @@ class ExecutorShutdownTests extends BusContextFixture {
                     var started = new CountDownLatch(1);
                     context.getBean(executorName, Executor.class).execute(() -> {
                         started.countDown();
-                        Waits.until(() -> virtual ? closesSimpleExecutor(closer) : waitsForExecutor(closer, awaitTermination));
+                        Waits.until(() ->
+                                virtual ? closesSimpleExecutor(closer) : waitsForExecutor(closer, awaitTermination));
                         HEARD.add(catchThrowable(() -> bus.emitOrThrow("order.check", 1))
                                 .getMessage());
                         transactions.executeWithoutResult(status -> bus.fire("order.paid", 1));
@@ -124,7 +127,9 @@ class ExecutorShutdownTests extends BusContextFixture {
     }
 
     private static boolean closesSimpleExecutor(Thread closer) {
-        return Arrays.stream(closer.getStackTrace()).anyMatch(call -> call.getClassName().equals(SimpleAsyncTaskExecutor.class.getName()) && call.getMethodName().equals("close"));
+        return Arrays.stream(closer.getStackTrace())
+                .anyMatch(call -> call.getClassName().equals(SimpleAsyncTaskExecutor.class.getName())
+                        && call.getMethodName().equals("close"));
     }
 
     /** Spring waits for an executor in its stop phase, or with await-termination when it destroys the bean. */

@@ -1,18 +1,20 @@
 package dev.lifecycle.spring.bus;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.lifecycle.spring.LifecycleHandler;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.Stream;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
-import dev.lifecycle.testing.Waits;
-import org.springframework.transaction.support.TransactionTemplate;
+
 import dev.lifecycle.bus.LifecycleBus;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.testing.Waits;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class KeyAndConditionTests extends BusContextFixture {
 
@@ -51,7 +53,8 @@ class KeyAndConditionTests extends BusContextFixture {
                 publish.accept(new Placed(3));
                 status.setRollbackOnly();
             });
-            transactions.executeWithoutResult(status -> Stream.of(new Placed(2), new Paid(2)).forEach(publish));
+            transactions.executeWithoutResult(
+                    status -> Stream.of(new Placed(2), new Paid(2)).forEach(publish));
             Waits.until(() -> HEARD.size() == 2);
             context.getBean(Mail.class).gate.countDown();
             drain(bus);
@@ -123,9 +126,13 @@ class KeyAndConditionTests extends BusContextFixture {
                 .withBean(SimpleMeterRegistry.class)
                 .withPropertyValues("lifecycle.bus.time-handlers=true")
                 .run(context -> {
-                    Timer timer = context.getBean(MeterRegistry.class).get("lifecycle.handler.duration").tag("owner", "slow").timer();
+                    Timer timer = context.getBean(MeterRegistry.class)
+                            .get("lifecycle.handler.duration")
+                            .tag("owner", "slow")
+                            .timer();
 
-                    context.getBean(TransactionTemplate.class).executeWithoutResult(status -> context.publishEvent(new Placed(1)));
+                    context.getBean(TransactionTemplate.class)
+                            .executeWithoutResult(status -> context.publishEvent(new Placed(1)));
                     Waits.until(() -> !HEARD.isEmpty());
                     assertThat(timer.count()).isZero();
                     context.getBean(Slow.class).gate.countDown();

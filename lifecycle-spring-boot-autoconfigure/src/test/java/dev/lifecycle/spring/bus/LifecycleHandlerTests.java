@@ -265,8 +265,8 @@ class LifecycleHandlerTests extends BusContextFixture {
     }
 
     static class Nameless {
- @LifecycleHandler
- void on() {}
+        @LifecycleHandler
+        void on() {}
     }
 
     static class TooMany {

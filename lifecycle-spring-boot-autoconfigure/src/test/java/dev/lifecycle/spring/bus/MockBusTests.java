@@ -1,23 +1,27 @@
 package dev.lifecycle.spring.bus;
-import dev.lifecycle.test.Conversation;
-import dev.lifecycle.bus.Emitter;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.context.annotation.Import;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.junit.jupiter.api.Test;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
-import dev.lifecycle.test.LifecycleTest;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.spring.OnCommand;
-import dev.lifecycle.test.RecordedHooks;
-import org.springframework.context.annotation.Configuration;
-import dev.lifecycle.hooks.Hooks;
-import static org.mockito.Mockito.verifyNoMoreInteractions;
+
 import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoMoreInteractions;
+
+import dev.lifecycle.bus.Emitter;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.test.Conversation;
+import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.test.RecordedHooks;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 /** With a bot and the endpoint, which could not work on a mock. */
-@SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.NONE, properties = "management.endpoints.web.exposure.include=*")
+@SpringBootTest(
+        webEnvironment = SpringBootTest.WebEnvironment.NONE,
+        properties = "management.endpoints.web.exposure.include=*")
 @LifecycleTest
 class MockBusTests {
 

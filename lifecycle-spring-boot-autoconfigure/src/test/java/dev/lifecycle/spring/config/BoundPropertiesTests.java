@@ -1,33 +1,35 @@
 package dev.lifecycle.spring.config;
-import dev.lifecycle.spring.LiveProperties;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import java.util.function.Supplier;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lifecycle.SetupException;
+import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.examples.ShopLimits;
+import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.spring.LifecycleConfig;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.Test;
+import dev.lifecycle.spring.LiveProperties;
+import dev.lifecycle.spring.bus.BusAutoConfiguration;
 import dev.lifecycle.testing.Waits;
 import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.lifecycle.SetupException;
-import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.spring.bus.BusAutoConfiguration;
-import dev.lifecycle.hooks.Hooks;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.validation.Errors;
 import org.springframework.validation.Validator;
-import dev.lifecycle.examples.ShopLimits;
 
 @ExtendWith(OutputCaptureExtension.class)
 class BoundPropertiesTests {
@@ -58,7 +60,8 @@ class BoundPropertiesTests {
 
             save(value, "cake");
             Waits.until(() -> output.getOut().contains(cause));
-            assertThat(output.getOut().substring(output.getOut().indexOf("shop.yaml: "))).doesNotContain(value);
+            assertThat(output.getOut().substring(output.getOut().indexOf("shop.yaml: ")))
+                    .doesNotContain(value);
             assertThat(limits.maxItems()).isEqualTo(10);
             assertThat(context.getEnvironment().getProperty("shop.name")).isEqualTo("tea");
 
@@ -96,12 +99,13 @@ class BoundPropertiesTests {
         runner.run(context -> {
             var config = context.getBean(LifecycleConfig.class);
             var properties = context.getBean(LiveProperties.class);
- Supplier<Name> name = properties.bind("shop", Name.class);
+            Supplier<Name> name = properties.bind("shop", Name.class);
 
             assertThatThrownBy(() -> config.set("shop.maxItems", "many"))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessage("'shop.maxItems' keeps its value: shop.max-items is not a valid int.");
-            assertThatThrownBy(() -> config.set("shop.name", "${missing}")).hasMessageContaining("shop.name has a placeholder");
+            assertThatThrownBy(() -> config.set("shop.name", "${missing}"))
+                    .hasMessageContaining("shop.name has a placeholder");
             config.set("shop.name", "top ${shop.max-items}");
             config.set("shop.max-items", 3);
 
@@ -115,13 +119,16 @@ class BoundPropertiesTests {
     void invalidValuesStopStartUp() throws IOException {
         save("2O", "tea");
 
-        runner.run(context -> assertThat(context).getFailure().rootCause()
+        runner.run(context -> assertThat(context)
+                .getFailure()
+                .rootCause()
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("shop.max-items is not a valid int"));
     }
 
     private void save(String maxItems, String name) throws IOException {
-        Path draft = Files.writeString(directory.resolve("draft"), "shop:\n  max-items: %s\n  name: %s\n".formatted(maxItems, name));
+        Path draft = Files.writeString(
+                directory.resolve("draft"), "shop:\n  max-items: %s\n  name: %s\n".formatted(maxItems, name));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -1,6 +1,4 @@
 package dev.lifecycle.spring.config;
-import org.springframework.core.env.StandardEnvironment;
-import org.springframework.beans.factory.support.StaticListableBeanFactory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +18,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
+import org.springframework.core.env.StandardEnvironment;
 
 class WatchedFileTests {
 
@@ -40,7 +40,7 @@ class WatchedFileTests {
 
     private final Bindings bindings = new Bindings(new StandardEnvironment(), new StaticListableBeanFactory());
 
- @TempDir
+    @TempDir
     Path directory;
 
     static Stream<Arguments> variants() {
@@ -110,7 +110,8 @@ class WatchedFileTests {
         for (int length = 0; length < whole.length() - 1; length++) {
             String cut = whole.substring(0, length);
             if (!cut.endsWith("\n")) {
-                assertThatThrownBy(() -> file.update(cut, bindings), "cut after %s", cut).isInstanceOf(BadFileException.class);
+                assertThatThrownBy(() -> file.update(cut, bindings), "cut after %s", cut)
+                        .isInstanceOf(BadFileException.class);
             }
         }
     }
