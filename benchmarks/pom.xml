@@ -15,6 +15,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <db-scheduler.version>16.7.1</db-scheduler.version>
+    <modulith.version>2.1.1</modulith.version>
     <jmh.version>1.37</jmh.version>
     <telegrambots.version>10.2.0</telegrambots.version>
   </properties>
@@ -84,6 +86,18 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.modulith</groupId>
+      <artifactId>spring-modulith-starter-jdbc</artifactId>
+      <version>${modulith.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.kagkarlsson</groupId>
+      <artifactId>db-scheduler</artifactId>
+      <version>${db-scheduler.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -235,6 +249,41 @@
             </configuration>
           </execution>
           <execution>
+            <id>modulith</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/subjects/modulith</outputDirectory>
+              <!-- Spring itself comes from the set "postgres", in the version that Lifecycle runs on. -->
+              <includeGroupIds>org.springframework.modulith,org.jmolecules,tools.jackson,com.fasterxml.jackson,com.tngtech</includeGroupIds>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>org.springframework.modulith</groupId>
+                  <artifactId>spring-modulith-starter-jdbc</artifactId>
+                </graphRoot>
+              </graphRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>db-scheduler</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/subjects/db-scheduler</outputDirectory>
+              <includeGroupIds>com.github.kagkarlsson</includeGroupIds>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>com.github.kagkarlsson</groupId>
+                  <artifactId>db-scheduler</artifactId>
+                </graphRoot>
+              </graphRoots>
+            </configuration>
+          </execution>
+          <execution>
             <id>telegrambots</id>
             <phase>package</phase>
             <goals>
@@ -271,6 +320,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Its auto-configuration would join the applications that the tests start. -->
+          <classpathDependencyExcludes>org.springframework.modulith:*</classpathDependencyExcludes>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -1,4 +1,5 @@
 package dev.lifecycle.benchmarks;
+import dev.lifecycle.benchmarks.events.EventsSuite;
 
 import dev.lifecycle.benchmarks.bot.BotSuite;
 import dev.lifecycle.benchmarks.bot.SoakSuite;
@@ -18,7 +19,7 @@ public final class Suites {
         BotSuite bots;
         try {
             options = Options.parse(arguments);
-            var names = new ArrayList<>(List.of("bus", "startup", "bot", "soak"));
+            var names = new ArrayList<>(List.of("bus", "startup", "bot", "events", "schedules", "soak"));
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -35,6 +36,7 @@ public final class Suites {
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors());
         boolean passed = bots.run();
+        EventsSuite.run(options);
         if (options.selects("startup")) {
             StartupSuite.run(options);
         }

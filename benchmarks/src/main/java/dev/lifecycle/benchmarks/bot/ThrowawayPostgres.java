@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** A PostgreSQL server on loopback until this JVM ends. Unlike the tests' server, it syncs every commit. */
-final class ThrowawayPostgres {
+public final class ThrowawayPostgres {
 
     /** PostgreSQL refuses to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
@@ -20,7 +20,7 @@ final class ThrowawayPostgres {
     private ThrowawayPostgres() {}
 
     /** Gives the JDBC URL, or nothing if PostgreSQL is not installed. */
-    static Optional<String> start(int port) throws IOException, InterruptedException {
+    public static Optional<String> start(int port) throws IOException, InterruptedException {
         File[] versions = new File("/usr/lib/postgresql").listFiles();
         Optional<Path> programs = Stream.concat(
                         Stream.ofNullable(versions).flatMap(Stream::of).map(version -> version + "/bin"),
