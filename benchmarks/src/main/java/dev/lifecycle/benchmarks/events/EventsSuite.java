@@ -51,7 +51,7 @@ public final class EventsSuite {
         var table = new Table(
                 "Durable events",
                 "Eight threads each commit a row and its event. A round of 10,000 ends when all are handled and recorded. "
-                        + "Median and range of three rounds, after two of warm-up. Then one thread commits 200 events a second.",
+                        + "Median and range of three rounds, after five of warm-up. Then one thread commits 200 events a second.",
                 "Subject",
                 "Events a second",
                 "Commit to handler, p50 ms",

@@ -53,7 +53,7 @@ public final class EventsAutoConfiguration {
 
     @Bean
     @Lazy(false)
-    EventsLifecycle lifecycleEvents(
+    EventsLifecycle lifecycleEventsLifecycle(
             LifecycleBus bus, ObjectProvider<EventRuntime> runtime, EventsProperties properties) {
         var lifecycle = new EventsLifecycle(runtime::getObject, properties.allowMemory());
         DurableDispatch.of(bus).install(lifecycle.sink());
