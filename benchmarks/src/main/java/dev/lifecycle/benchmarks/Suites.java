@@ -1,8 +1,8 @@
 package dev.lifecycle.benchmarks;
-import dev.lifecycle.benchmarks.events.EventsSuite;
 
 import dev.lifecycle.benchmarks.bot.BotSuite;
 import dev.lifecycle.benchmarks.bot.SoakSuite;
+import dev.lifecycle.benchmarks.events.EventsSuite;
 import dev.lifecycle.benchmarks.harness.Options;
 import dev.lifecycle.benchmarks.startup.StartupSuite;
 import java.util.ArrayList;

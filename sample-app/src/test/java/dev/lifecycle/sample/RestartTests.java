@@ -1,12 +1,19 @@
 package dev.lifecycle.sample;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.time.AdjustableClock;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.WebApplicationType;
@@ -17,7 +24,7 @@ import org.springframework.context.support.GenericApplicationContext;
 @LifecycleTest
 class RestartTests {
 
-    private final TestClock clock = new TestClock();
+    private final AdjustableClock clock = new AdjustableClock();
 
     @TempDir
     Path storage;
@@ -27,12 +34,12 @@ class RestartTests {
         ConfigurableApplicationContext first = start(telegram);
         try (first) {
             ann.send("/remind 1m tea").expectReplyContaining("tea");
-            ann.send("/remind 1h milk").expectReplyContaining("milk");
+            ann.send("/remind 30m milk").expectReplyContaining("milk");
             ann.send("/new").expectReplyContaining("What").send("bread").expectReplyContaining("When?");
             clock.advance(Duration.ofMinutes(1));
             ann.expectReply("⏰ tea");
         }
-        clock.advance(Duration.ofHours(1));
+        clock.advance(Duration.ofMinutes(30));
         ConfigurableApplicationContext second = start(telegram);
         try (second) {
             ann.expectReply("⏰ milk");
@@ -41,16 +48,45 @@ class RestartTests {
         assertThat(telegram.textsSentTo(ann.chatId())).containsOnlyOnce("⏰ tea", "⏰ milk");
     }
 
+    @Test
+    void aReminderOfTheFirstReleaseStillArrives(Conversation ann, FakeTelegram telegram) throws SQLException {
+        start(telegram).close();
+        String stored = """
+                {"id":"%1$s","owner":{"adapter":"telegram","chat":"%2$d","user":"%2$d"},"language":"en","text":"tea","due":"%3$s"}""";
+        var id = new UUID(1, 1);
+        try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + storage.resolve("lifecycle.db"));
+                PreparedStatement insert =
+                        file.prepareStatement("INSERT INTO lifecycle_value VALUES (?, 'reminders', ?, ?)")) {
+            insert.setString(1, "telegram:" + telegram.token().split(":", -1)[0]);
+            insert.setBytes(
+                    2,
+                    "pending/telegram/%1$d/%1$d/%2$s"
+                            .formatted(ann.chatId(), id)
+                            .getBytes(UTF_8));
+            insert.setBytes(
+                    3,
+                    stored.formatted(id, ann.chatId(), clock.instant().plusSeconds(600))
+                            .getBytes(UTF_8));
+            insert.executeUpdate();
+        }
+
+        ConfigurableApplicationContext upgraded = start(telegram);
+        try (upgraded) {
+            ann.send("/list").expectReplyContaining("1. tea");
+            clock.advance(Duration.ofMinutes(10));
+            ann.expectReply("⏰ tea");
+        }
+    }
+
     private ConfigurableApplicationContext start(FakeTelegram telegram) {
         return new SpringApplicationBuilder(SampleApplication.class)
                 .web(WebApplicationType.NONE)
                 .initializers((GenericApplicationContext context) ->
-                        context.registerBean(TestClock.class, () -> clock, bean -> bean.setPrimary(true)))
+                        context.registerBean(AdjustableClock.class, () -> clock, bean -> bean.setPrimary(true)))
                 .run(
                         "--lifecycle.telegram.token=" + telegram.token(),
                         "--lifecycle.telegram.api-url=" + telegram.apiUrl(),
                         "--lifecycle.telegram.rate-limit.enabled=false",
-                        "--lifecycle.storage.directory=" + storage,
-                        "--sample.tick=20ms");
+                        "--lifecycle.storage.directory=" + storage);
     }
 }

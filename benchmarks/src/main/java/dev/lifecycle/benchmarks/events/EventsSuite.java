@@ -1,19 +1,18 @@
 package dev.lifecycle.benchmarks.events;
 
+import dev.lifecycle.benchmarks.bot.ThrowawayPostgres;
 import dev.lifecycle.benchmarks.harness.Child;
 import dev.lifecycle.benchmarks.harness.Layout;
 import dev.lifecycle.benchmarks.harness.Options;
 import dev.lifecycle.benchmarks.harness.Table;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-
-import dev.lifecycle.benchmarks.bot.ThrowawayPostgres;
-import java.net.ServerSocket;
-import java.net.InetAddress;
 
 /** Runs each subject in a JVM of its own, one after the other, on one PostgreSQL server. */
 public final class EventsSuite {
@@ -78,13 +77,15 @@ public final class EventsSuite {
         table.print();
     }
 
-    private String[] measure(String title, String mainClass, String... libraries) throws IOException, InterruptedException {
+    private String[] measure(String title, String mainClass, String... libraries)
+            throws IOException, InterruptedException {
         System.err.println("Measuring " + mainClass);
         List<Path> classPath = new ArrayList<>(List.of(Layout.classes()));
         for (String set : libraries) {
             classPath.addAll(Layout.libraries(set));
         }
-        String schema = mainClass.toLowerCase(Locale.ROOT) + "_" + ProcessHandle.current().pid();
+        String schema = mainClass.toLowerCase(Locale.ROOT) + "_"
+                + ProcessHandle.current().pid();
         List<String> settings = new ArrayList<>(List.of(
                 mainClass.equals("PendingSchedules") ? "-Xmx128m" : "-Xmx512m",
                 "-Dlogging.level.root=warn",

@@ -1,10 +1,9 @@
 package dev.lifecycle.benchmarks.events;
 
+import dev.lifecycle.benchmarks.events.OrderLoad.OrderPlaced;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.spring.LifecycleHandler;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-
-import dev.lifecycle.benchmarks.events.OrderLoad.OrderPlaced;
 
 /** A durable handler with a key, and the defaults. */
 @EnableAutoConfiguration

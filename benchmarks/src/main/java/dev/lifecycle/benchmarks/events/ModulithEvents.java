@@ -1,8 +1,7 @@
 package dev.lifecycle.benchmarks.events;
 
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-
 import dev.lifecycle.benchmarks.events.OrderLoad.OrderPlaced;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.modulith.events.ApplicationModuleListener;
 
 /** Spring Modulith on JDBC, with completion by delete. */

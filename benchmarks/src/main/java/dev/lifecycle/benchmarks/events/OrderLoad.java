@@ -2,23 +2,22 @@ package dev.lifecycle.benchmarks.events;
 
 import dev.lifecycle.benchmarks.harness.Samples;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-
-import java.sql.DriverManager;
-import java.util.function.IntConsumer;
-import java.util.concurrent.atomic.AtomicLongArray;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The load that every subject gets, in its own JVM: transactions that each insert an order and publish its event. */
@@ -95,7 +94,8 @@ final class OrderLoad {
                 IntStream.range(TOTAL - PACED, TOTAL).boxed().toList(),
                 order -> Math.max(0, HANDLED_AT.get(order) - committedAt[order]) / 1e6);
         report(
-                Samples.of(rates.subList(WARM_UP_ROUNDS, rates.size()), rate -> rate).toString(),
+                Samples.of(rates.subList(WARM_UP_ROUNDS, rates.size()), rate -> rate)
+                        .toString(),
                 Samples.format(delays.median()),
                 Samples.format(delays.percentile(99)));
     }
@@ -105,7 +105,9 @@ final class OrderLoad {
         long began = System.nanoTime();
         for (int writer = 0; writer < WRITERS; writer++) {
             new Thread(() -> {
-                        for (int order = next.getAndIncrement(); order < first + ROUND; order = next.getAndIncrement()) {
+                        for (int order = next.getAndIncrement();
+                                order < first + ROUND;
+                                order = next.getAndIncrement()) {
                             commit(order);
                         }
                     })

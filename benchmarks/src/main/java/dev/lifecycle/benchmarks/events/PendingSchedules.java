@@ -3,6 +3,7 @@ package dev.lifecycle.benchmarks.events;
 import dev.lifecycle.benchmarks.harness.Samples;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.LifecycleHandler;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-
-import java.lang.management.ManagementFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Holds a million schedules that are not due, and times others beside them. */
@@ -54,7 +53,10 @@ public class PendingSchedules {
             ManagementFactory.getMemoryMXBean().gc();
             Samples lateness = Samples.of(late, millis -> millis);
             OrderLoad.report(
-                    Samples.format(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6),
+                    Samples.format(ManagementFactory.getMemoryMXBean()
+                                    .getHeapMemoryUsage()
+                                    .getUsed()
+                            / 1e6),
                     Samples.format(idle.toMillis() / (double) IDLE_SECONDS),
                     Samples.format(lateness.median()),
                     Samples.format(lateness.percentile(99)));

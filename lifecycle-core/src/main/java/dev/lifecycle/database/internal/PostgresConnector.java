@@ -32,6 +32,11 @@ final class PostgresConnector {
             Map.entry("tcp_user_timeout", "25000"),
             // A queue is nearly empty until a burst. A plan kept from before would scan all of it for each entry.
             Map.entry("plan_cache_mode", "force_custom_plan"),
+            // A busy queue's table has few rows among many dead ones. Only an index scan learns to skip those.
+            Map.entry("enable_seqscan", "off"),
+            Map.entry("enable_bitmapscan", "off"),
+            // A scan that cannot be avoided now looks costly, which would have it compiled.
+            Map.entry("jit", "off"),
             // A stricter default of the application's would fail writes that merely overlap.
             Map.entry("default_transaction_isolation", "read committed"));
 

@@ -27,6 +27,11 @@ final class Admission {
 
     private static final long GATHERING_NANOS = Duration.ofMillis(5).toNanos();
 
+    /** At thousands a second, commits take a good part of the database's time, so the entries gather for longer. */
+    private static final int ENTRIES_THAT_SHOW_HEAVY_LOAD = 20;
+
+    private static final long LONG_GATHERING_NANOS = Duration.ofMillis(20).toNanos();
+
     /** After an entry was due and could not be taken, as an open transaction is replacing it. */
     private static final long SKIPPED_PAUSE_MILLIS = 50;
 
@@ -117,7 +122,10 @@ final class Admission {
         if (rows.size() == limit) {
             known.someAreReady.set(true);
         } else if (rows.size() >= ENTRIES_THAT_SHOW_LOAD) {
-            gatherUntilNanos = System.nanoTime() + GATHERING_NANOS;
+            gatherUntilNanos = System.nanoTime()
+                    + (rows.size() >= ENTRIES_THAT_SHOW_HEAVY_LOAD ? LONG_GATHERING_NANOS : GATHERING_NANOS);
+            // More are expected, so their writers need not wake this thread meanwhile.
+            known.someAreReady.set(true);
         }
         if (!wasTimed) {
             nextPollNanos = pollWasAt;

@@ -2,6 +2,7 @@ package dev.lifecycle.sample.page;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.sample.reminders.Reminder;
 import dev.lifecycle.sample.reminders.Reminders;
 import java.time.Duration;
 import java.util.UUID;
@@ -59,8 +60,9 @@ final class ChatSocket implements WebSocketHandler {
                 requireNonNull(session.getHandshakeInfo().getCookies().getFirst(Doorkeeper.COOKIE)));
         Flux<Frame> frames = pages.open(visitor, () -> {
             feed.showOwners(visitor);
-            // Off the event loop, as it may wait for the runner.
-            Schedulers.boundedElastic().schedule(() -> reminders.retry(visitor));
+            // Off the event loop, as it waits for the storage.
+            Schedulers.boundedElastic()
+                    .schedule(() -> reminders.retry(new Reminder.Owner(adapter.name(), visitor, visitor)));
         });
         Mono<Void> output = session.send(
                         frames.map(JsonMapper.shared()::writeValueAsString).map(session::textMessage))

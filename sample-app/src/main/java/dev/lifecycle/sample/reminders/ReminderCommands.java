@@ -14,7 +14,6 @@ import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.OnStep;
 import dev.lifecycle.spring.Require;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -36,11 +35,9 @@ class ReminderCommands {
     record Subject(String text) {}
 
     private final Reminders reminders;
-    private final InstantSource clock;
 
-    ReminderCommands(Reminders reminders, InstantSource clock) {
+    ReminderCommands(Reminders reminders) {
         this.reminders = reminders;
-        this.clock = clock;
     }
 
     @OnCommand(description = "Set a reminder, as in /remind 10m tea")
@@ -53,7 +50,7 @@ class ReminderCommands {
                 Reminder.Owner.of(context),
                 context.language(),
                 checked(context, text),
-                clock.instant().plus(delay));
+                reminders.now().plus(delay));
         if (!reminders.add(reminder)) {
             throw new UserError(context.translate("reminder.too-many", Reminders.MOST_PER_OWNER));
         }
@@ -87,7 +84,7 @@ class ReminderCommands {
         List<Button> buttons = new ArrayList<>();
         for (Reminder reminder : pending) {
             int number = buttons.size() + 1;
-            String left = spoken(context, Duration.between(clock.instant(), reminder.due()));
+            String left = spoken(context, Duration.between(reminders.now(), reminder.due()));
             text.append('\n').append(context.translate("list.line", number, reminder.text(), left));
             buttons.add(Button.of(context.translate("list.cancel", number), "drop", reminder.id()));
         }

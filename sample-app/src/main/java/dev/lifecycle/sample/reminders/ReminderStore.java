@@ -4,7 +4,9 @@ import dev.lifecycle.bot.handler.PluginStore;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reminders in the plugin's store. One that has ended leaves its id behind, so that a late repeat of its update cannot
@@ -14,6 +16,7 @@ final class ReminderStore {
 
     private static final String PENDING = "pending/";
     private static final String ENDED = "ended/";
+    private static final String SCHEDULED = "scheduled";
 
     private final PluginStore store;
     private final JsonMapper json;
@@ -23,16 +26,14 @@ final class ReminderStore {
         this.json = json;
     }
 
-    boolean knows(Reminder reminder) {
-        return store.get(keyOf(reminder)).isPresent() || hasEnded(reminder);
-    }
-
     boolean hasEnded(Reminder reminder) {
         return store.get(ENDED + reminder.id()).isPresent();
     }
 
     void add(Reminder reminder) {
-        store.put(keyOf(reminder), json.writeValueAsString(reminder));
+        store.put(
+                keyOf(reminder),
+                json.<ObjectNode>valueToTree(reminder).put(SCHEDULED, true).toString());
     }
 
     /** The mark comes first: a crash in between leaves a reminder that {@link #hasEnded}, not one that is forgotten. */
@@ -49,17 +50,22 @@ final class ReminderStore {
         });
     }
 
-    List<Reminder> pending() {
-        return soonestFirst(PENDING);
+    int count() {
+        return store.list(PENDING).size();
+    }
+
+    /** The pending ones that were stored by the first release, which had no scheduler. */
+    List<Reminder> withoutSchedule() {
+        return soonestFirst(store.list(PENDING).values().stream()
+                .filter(value -> !json.readTree(value).has(SCHEDULED)));
     }
 
     List<Reminder> pending(Reminder.Owner owner) {
-        return soonestFirst(prefixOf(owner));
+        return soonestFirst(store.list(prefixOf(owner)).values().stream());
     }
 
-    private List<Reminder> soonestFirst(String prefix) {
-        return store.list(prefix).values().stream()
-                .map(value -> json.readValue(value, Reminder.class))
+    private List<Reminder> soonestFirst(Stream<String> values) {
+        return values.map(value -> json.readValue(value, Reminder.class))
                 .sorted(Comparator.comparing(Reminder::due))
                 .toList();
     }

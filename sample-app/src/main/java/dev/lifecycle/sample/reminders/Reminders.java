@@ -5,25 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.message.Chat;
-import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.bot.message.SendPendingException;
+import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.BotPlugin;
 import dev.lifecycle.spring.BotRunner;
+import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.PluginCallbacks;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Keeps reminders and delivers them. One leaves the store only after the platform has taken its message. */
+/** Keeps reminders, and has the scheduler deliver them. One ends only after the platform has taken its message. */
 @Component
 @BotPlugin("reminders")
 public class Reminders implements PluginCallbacks {
@@ -35,161 +33,120 @@ public class Reminders implements PluginCallbacks {
     /** How long a refused reminder is tried, and an ended one's id is kept. */
     private static final Duration MEMORY = Duration.ofDays(30);
 
-    private static final Duration LAST_SENDS = Duration.ofSeconds(5);
+    record Due(Reminder reminder) {}
 
-    private final Map<UUID, CompletableFuture<?>> sending = new HashMap<>();
-    private final Map<Reminder.Owner, Instant> unreachableUntil = new HashMap<>();
     private final Bot bot;
-    private final InstantSource clock;
+    private final EventScheduler scheduler;
     private final JsonMapper json;
     private volatile @Nullable ReminderStore store;
 
-    /** Until then the runner leaves the storage alone. */
-    private Instant nextLook = Instant.MIN;
-
-    /** Tells a refusal that a call of {@link #retry} has overtaken. */
-    private long retries;
-
-    Reminders(Bot bot, InstantSource clock, JsonMapper json) {
+    Reminders(Bot bot, EventScheduler scheduler, JsonMapper json) {
         this.bot = bot;
-        this.clock = clock;
+        this.scheduler = scheduler;
         this.json = json;
     }
 
     @Override
     public void onLoad(PluginContext context) {
         store = new ReminderStore(context.store(), json);
-    }
-
-    /** A message that went out must be marked before the storage closes, or the next start would send it again. */
-    @Override
-    public void onUnload(PluginContext context) {
-        CompletableFuture<?>[] unmarked;
-        synchronized (this) {
-            store = null;
-            unmarked = sending.values().toArray(CompletableFuture<?>[]::new);
-        }
-        CompletableFuture.allOf(unmarked)
-                .completeOnTimeout(null, LAST_SENDS.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        context.bus().spawn(() -> {
+            for (Reminder old : store().withoutSchedule()) {
+                if (!Thread.currentThread().isInterrupted()) {
+                    schedule(old, old.due());
+                }
+            }
+        });
     }
 
     /** Adds it, unless it is known. False if its owner has too many. */
-    synchronized boolean add(Reminder reminder) {
-        if (store().knows(reminder)) {
-            return true;
+    boolean add(Reminder reminder) {
+        List<Reminder> pending = pending(reminder.owner());
+        Optional<Reminder> known = find(pending, reminder.id());
+        if (known.isPresent()) {
+            // The update runs again, perhaps after a crash that came before its schedule was stored.
+            schedule(known.get(), known.get().due());
+        } else if (!store().hasEnded(reminder)) {
+            if (pending.size() >= MOST_PER_OWNER) {
+                return false;
+            }
+            store().add(reminder);
+            schedule(reminder, reminder.due());
+            bot.bus().emitSync(Reminder.SET, reminder);
         }
-        if (pending(reminder.owner()).size() >= MOST_PER_OWNER) {
-            return false;
-        }
-        store().add(reminder);
-        lookAt(reminder.due());
-        bot.bus().emitSync(Reminder.SET, reminder);
         return true;
     }
 
-    synchronized List<Reminder> pending(Reminder.Owner owner) {
+    List<Reminder> pending(Reminder.Owner owner) {
         return store().pending(owner);
     }
 
     int count() {
-        return store().pending().size();
+        return store().count();
     }
 
     /** Tells whether the owner had such a reminder. */
-    synchronized boolean cancel(Reminder.Owner owner, UUID id) {
-        Optional<Reminder> own = pending(owner).stream()
-                .filter(reminder -> reminder.id().equals(id))
-                .findFirst();
+    boolean cancel(Reminder.Owner owner, UUID id) {
+        Optional<Reminder> own = find(pending(owner), id);
         own.ifPresent(reminder -> {
-            store().end(reminder, clock.instant());
+            store().end(reminder, now());
+            scheduler.cancel("reminder:" + id);
             bot.bus().emitSync(Reminder.CANCELLED, reminder);
         });
         return own.isPresent();
     }
 
-    /** Tries at once what could not be delivered to that chat. */
-    public synchronized void retry(String chat) {
-        retries++;
-        if (unreachableUntil.keySet().removeIf(owner -> owner.chat().equals(chat))) {
-            nextLook = Instant.MIN;
-        }
+    /** Tries at once what is overdue for that owner. */
+    public void retry(Reminder.Owner owner) {
+        pending(owner).stream()
+                .filter(reminder -> reminder.due().isBefore(now()))
+                // Under an id of its own, which an attempt that is just being refused cannot replace.
+                .forEach(reminder -> scheduler.schedule("retry:" + reminder.id(), reminder.due(), new Due(reminder)));
     }
 
-    @BotRunner(every = "${sample.tick:1s}")
-    synchronized void deliverDue() {
-        ReminderStore current = store;
-        Instant now = clock.instant();
-        // During a rolling deploy two processes share the store, and only the one that holds the inbox may send.
-        if (current == null || bot.accounts().get(0).inbox().state() != QueueState.ACTIVE) {
-            nextLook = Instant.MIN;
-            return;
+    @LifecycleHandler(key = "#due.reminder.owner")
+    @Nullable
+    CompletableFuture<Void> deliver(Due due) {
+        Reminder reminder = due.reminder();
+        if (store().hasEnded(reminder)) {
+            store().end(reminder, now());
+            return null;
         }
-        if (now.isBefore(nextLook)) {
-            return;
+        String text = bot.translator().translate(reminder.language(), "reminder.due", reminder.text());
+        // Composed, so that an account that is no longer configured is a refusal like any other.
+        // Copied, so that the outcome is still recorded if the shutdown stops waiting for it.
+        return CompletableFuture.completedFuture(reminder.owner())
+                .thenCompose(owner -> bot.messenger(owner.adapter()).send(Chat.of(owner.chat()), text))
+                .handle((sent, refusal) -> refusal == null || refusal.getCause() instanceof SendPendingException)
+                .thenAccept(taken -> settle(reminder, taken))
+                .copy();
+    }
+
+    private void settle(Reminder reminder, boolean taken) {
+        if (taken || reminder.due().plus(MEMORY).isBefore(now())) {
+            store().end(reminder, now());
+        } else {
+            schedule(reminder, now().plus(RETRY));
         }
-        List<Reminder> pending = current.pending();
-        unreachableUntil.values().removeIf(until -> !until.isAfter(now));
-        nextLook = now.plus(RETRY);
-        for (Reminder reminder : pending) {
-            if (reminder.due().isAfter(now)) {
-                lookAt(reminder.due());
-            } else if (!sending.containsKey(reminder.id()) && !unreachableUntil.containsKey(reminder.owner())) {
-                deliver(reminder, current);
-            }
+        if (taken) {
+            bot.bus().emitSync(Reminder.DELIVERED, reminder);
         }
     }
 
     @BotRunner(every = "1h")
     void forgetOldIds() {
-        ReminderStore current = store;
-        if (current != null) {
-            current.forgetEndedBefore(clock.instant().minus(MEMORY));
-        }
+        store().forgetEndedBefore(now().minus(MEMORY));
     }
 
-    private void deliver(Reminder reminder, ReminderStore current) {
-        if (current.hasEnded(reminder)) {
-            current.end(reminder, clock.instant());
-            return;
-        }
-        long retriesBefore = retries;
-        var marked = new CompletableFuture<Void>();
-        sending.put(reminder.id(), marked);
-        // Composed, so that an account that is no longer configured is a refusal like any other.
-        CompletableFuture.completedFuture(reminder.owner())
-                .thenCompose(owner -> bot.messenger(owner.adapter())
-                        .send(
-                                Chat.of(owner.chat()),
-                                bot.translator().translate(reminder.language(), "reminder.due", reminder.text())))
-                .whenComplete((sent, refusal) -> {
-                    try {
-                        settle(reminder, refusal == null, retriesBefore, current);
-                    } finally {
-                        marked.complete(null);
-                    }
-                });
+    Instant now() {
+        return bot.bus().clock().instant();
     }
 
-    private synchronized void settle(Reminder reminder, boolean delivered, long retriesBefore, ReminderStore current) {
-        Instant now = clock.instant();
-        sending.remove(reminder.id());
-        if (delivered || reminder.due().plus(MEMORY).isBefore(now)) {
-            current.end(reminder, now);
-        } else if (retries == retriesBefore) {
-            unreachableUntil.put(reminder.owner(), now.plus(RETRY));
-        } else {
-            lookAt(now);
-        }
-        if (delivered) {
-            bot.bus().emitSync(Reminder.DELIVERED, reminder);
-        }
+    private void schedule(Reminder reminder, Instant when) {
+        scheduler.schedule("reminder:" + reminder.id(), when, new Due(reminder));
     }
 
-    private void lookAt(Instant time) {
-        if (time.isBefore(nextLook)) {
-            nextLook = time;
-        }
+    private static Optional<Reminder> find(List<Reminder> reminders, UUID id) {
+        return reminders.stream().filter(reminder -> reminder.id().equals(id)).findFirst();
     }
 
     private ReminderStore store() {

@@ -2,8 +2,8 @@ package dev.lifecycle.sample.page;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.lifecycle.sample.TestClock;
 import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.time.AdjustableClock;
 import java.time.Duration;
 import org.awaitility.core.ConditionFactory;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Primary;
 /** The sample with no token, on a free port. */
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-        properties = {"sample.tick=20ms", "sample.time-per-word=700ms", "sample.admins=42"})
+        properties = {"sample.time-per-word=700ms", "sample.admins=42"})
 @LifecycleTest(telegram = false)
 @Import(PageFixture.Additions.class)
 abstract class PageFixture {
@@ -26,7 +26,7 @@ abstract class PageFixture {
     int port;
 
     @Autowired
-    TestClock clock;
+    AdjustableClock clock;
 
     String origin() {
         return "http://127.0.0.1:" + port;
@@ -41,8 +41,8 @@ abstract class PageFixture {
 
         @Bean
         @Primary
-        TestClock testClock() {
-            return new TestClock();
+        AdjustableClock testClock() {
+            return new AdjustableClock();
         }
     }
 }
