@@ -213,9 +213,9 @@ public final class TestKit implements AutoCloseable {
     /** Not to be called without a bot, whose classes may then be missing. */
     private boolean botsAreIdle() {
         return bots.stream()
-                .flatMap(bot -> bot.accounts().stream())
-                .allMatch(account -> account.inbox().stored() == 0)
- && bots.stream().allMatch(TestKit::hasSentAll);
+                        .flatMap(bot -> bot.accounts().stream())
+                        .allMatch(account -> account.inbox().stored() == 0)
+                && bots.stream().allMatch(TestKit::hasSentAll);
     }
 
     private static boolean hasSentAll(Bot bot) {

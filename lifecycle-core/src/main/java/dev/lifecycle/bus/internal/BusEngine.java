@@ -10,6 +10,7 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.OwnerScope;
 import dev.lifecycle.bus.Registration;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.internal.Permits;
 import dev.lifecycle.time.LifecycleClock;
 import java.lang.invoke.MethodType;
 import java.time.Duration;
@@ -125,7 +126,7 @@ public final class BusEngine {
     /** Registers one handler for each of the hooks. Its concurrency counts over all of them. */
     public List<Registration> subscribe(
             List<? extends Hook<?>> hooks, String owner, SubscriptionSettings settings, Handler<?> handler) {
-        ConcurrencyLimit limit = prepareFor(settings);
+        Permits limit = prepareFor(settings);
         return hooks.stream()
                 .<Registration>map(hook -> registry.add(
                         new Subscription(this, hook, hook.payloadType(), owner, settings, false, handler, limit)))
@@ -141,12 +142,12 @@ public final class BusEngine {
         return registration;
     }
 
-    private @Nullable ConcurrencyLimit prepareFor(SubscriptionSettings settings) {
+    private @Nullable Permits prepareFor(SubscriptionSettings settings) {
         if (settings.needsTransaction()) {
             invoker.carriesTransactions = true;
         }
         return settings.isKeyed() && settings.durable() == null
-                ? new ConcurrencyLimit(settings.concurrency() > 0 ? settings.concurrency() : defaultConcurrency)
+                ? new Permits(settings.concurrency() > 0 ? settings.concurrency() : defaultConcurrency)
                 : null;
     }
 

@@ -39,11 +39,6 @@ final class BusThreads {
         }
     }
 
-    /** False if the pool has shut down, or the system refuses a thread. */
-    boolean tryInBackground(Runnable task) {
-        return tryExecute(background, task);
-    }
-
     /** False if no thread is free. */
     boolean tryInParallel(Runnable task) {
         return tryExecute(parallel, task);

@@ -1,6 +1,7 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.internal.KeyedExecutor;
+import dev.lifecycle.internal.Permits;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +21,7 @@ final class KeyedLanes {
     }
 
     /** A call with no key waits for nothing but the limit. */
-    void submit(String owner, @Nullable String key, String event, ConcurrencyLimit limit, KeyedExecutor.Task call) {
+    void submit(String owner, @Nullable String key, String event, Permits limit, KeyedExecutor.Task call) {
         unfinishedByName.merge(event, 1, Integer::sum);
         lanes.submit(key == null ? new Object() : new OwnerKey(owner, key), new LimitedCall(event, limit, call));
     }
@@ -39,11 +40,12 @@ final class KeyedLanes {
     private final class LimitedCall implements KeyedExecutor.Task, Runnable {
 
         private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+        private final CompletableFuture<Void> permit = new CompletableFuture<>();
         private final String event;
-        private final ConcurrencyLimit limit;
+        private final Permits limit;
         private final KeyedExecutor.Task call;
 
-        LimitedCall(String event, ConcurrencyLimit limit, KeyedExecutor.Task call) {
+        LimitedCall(String event, Permits limit, KeyedExecutor.Task call) {
             this.event = event;
             this.limit = limit;
             this.call = call;
@@ -51,49 +53,34 @@ final class KeyedLanes {
 
         @Override
         public CompletableFuture<?> start() {
-            if (limit.acquireOrQueue(this)) {
+            limit.acquire(permit);
+            if (permit.isDone()) {
                 run();
+            } else {
+                // Not on the thread that frees the permit, whose own lane must not wait for the calls of other keys.
+                permit.thenRun(() -> workers.runInBackground(this));
             }
             return ended;
         }
 
-        /** Makes this call, and then those that are given the turn. A loop, since a closed bus has no other thread. */
         @Override
         public void run() {
-            for (LimitedCall next = this; next != null; ) {
-                next = next.runAndPassOn();
-            }
-        }
-
-        private @Nullable LimitedCall runAndPassOn() {
-            CompletableFuture<?> running;
+            CompletableFuture<?> running = null;
             try {
                 running = call.start();
-            } catch (RuntimeException | Error failure) {
-                endAndStartNext();
-                throw failure;
-            }
-            if (running != null && !running.isDone()) {
-                running.whenComplete((result, failure) -> endAndStartNext());
-                return null;
-            }
-            LimitedCall next = end();
-            // The lane that called this one must not wait for the calls of other keys.
-            return next == null || workers.tryInBackground(next) ? null : next;
-        }
-
-        private void endAndStartNext() {
-            LimitedCall next = end();
-            if (next != null) {
-                workers.runInBackground(next);
+            } finally {
+                if (running == null) {
+                    end();
+                } else {
+                    running.whenComplete((result, failure) -> end());
+                }
             }
         }
 
-        private @Nullable LimitedCall end() {
+        private void end() {
             unfinishedByName.computeIfPresent(event, (same, count) -> count == 1 ? null : count - 1);
-            var next = (LimitedCall) limit.release();
+            limit.release(permit);
             ended.complete(null);
-            return next;
         }
     }
 }

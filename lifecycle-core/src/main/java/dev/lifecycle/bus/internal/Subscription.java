@@ -6,6 +6,7 @@ import dev.lifecycle.bus.Handler;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.Listener;
 import dev.lifecycle.bus.Registration;
+import dev.lifecycle.internal.Permits;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -54,7 +55,7 @@ final class Subscription implements Registration, Subscriber {
     final boolean durable;
 
     /** The limit of a handler whose background calls go by key; null for any other. */
-    final @Nullable ConcurrencyLimit limit;
+    final @Nullable Permits limit;
 
     /** Null once removed, since queued events may still refer to the subscription. */
     volatile @Nullable Target target;
@@ -85,7 +86,7 @@ final class Subscription implements Registration, Subscriber {
             SubscriptionSettings settings,
             boolean once,
             Handler<?> handler,
-            @Nullable ConcurrencyLimit limit) {
+            @Nullable Permits limit) {
         Objects.requireNonNull(handler, "The handler is null.");
         this.registry = engine.registry;
         this.invoker = engine.invoker;

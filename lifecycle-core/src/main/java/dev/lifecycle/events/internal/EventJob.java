@@ -3,6 +3,7 @@ package dev.lifecycle.events.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.internal.Futures;
+import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.internal.Ending;
 import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.internal.JobState;

@@ -5,6 +5,7 @@ import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.bus.internal.Subscriber;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
 import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Permits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

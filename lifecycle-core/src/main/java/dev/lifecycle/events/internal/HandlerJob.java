@@ -5,6 +5,7 @@ import dev.lifecycle.bus.internal.SubscriptionSettings;
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.internal.Ending;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import dev.lifecycle.database.StorageException;
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.internal.Ending;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;

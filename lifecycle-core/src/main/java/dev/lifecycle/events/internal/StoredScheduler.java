@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lifecycle.events.CronParser;
 import dev.lifecycle.events.EventScheduler;
+import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Duration;

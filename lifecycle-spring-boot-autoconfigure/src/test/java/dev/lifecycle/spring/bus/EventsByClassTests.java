@@ -26,6 +26,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.ResolvableTypeProvider;
+import org.springframework.core.annotation.Order;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 
@@ -78,6 +79,26 @@ class EventsByClassTests extends BusContextFixture {
             assertThat(context.getBean(ApplicationEventMulticaster.class))
                     .isExactlyInstanceOf(SimpleApplicationEventMulticaster.class);
         });
+    }
+
+    static class NotMoved {
+        @EventListener
+        void plain(Placed event) {
+            HEARD.add("plain");
+        }
+
+        @EventListener
+        @Order(1)
+        void ordered(Placed event) {
+            HEARD.add("ordered");
+        }
+    }
+
+    @Test
+    void handlersRunBetweenSpringsOrderedListenersAndItsOthers() {
+        runner.withBean(NotMoved.class).withBean(Orders.class).run(context -> context.publishEvent(new Placed(1)));
+
+        assertThat(HEARD).containsExactly("ordered", new Placed(1), "plain");
     }
 
     static class RecordingMulticaster extends SimpleApplicationEventMulticaster {

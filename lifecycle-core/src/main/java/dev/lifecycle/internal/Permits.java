@@ -1,4 +1,4 @@
-package dev.lifecycle.events.internal;
+package dev.lifecycle.internal;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.LinkedHashSet;
@@ -7,7 +7,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Lets only so many jobs run at once, in the order in which they asked, and holds no thread for the others. Thread-safe. */
-final class Permits {
+@SuppressWarnings("CollectionUndefinedEquality") // a wait is known by its future's identity
+public final class Permits {
 
     @GuardedBy("this")
     private final Set<CompletableFuture<Void>> waiting = new LinkedHashSet<>();
@@ -19,12 +20,13 @@ final class Permits {
     @GuardedBy("this")
     private boolean granting;
 
-    Permits(int count) {
+    /** Creates that many. */
+    public Permits(int count) {
         this.free = count;
     }
 
     /** Completes the future when it has a permit, unless it is done before. Either way {@link #release} must follow. */
-    void acquire(CompletableFuture<Void> permit) {
+    public void acquire(CompletableFuture<Void> permit) {
         synchronized (this) {
             waiting.add(permit);
         }
@@ -32,7 +34,7 @@ final class Permits {
     }
 
     /** Gives the permit back, or ends the wait for it. Call it once. */
-    void release(CompletableFuture<Void> permit) {
+    public void release(CompletableFuture<Void> permit) {
         synchronized (this) {
             if (waiting.remove(permit)) {
                 return;
