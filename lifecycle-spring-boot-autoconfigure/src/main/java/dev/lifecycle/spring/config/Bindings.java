@@ -57,12 +57,13 @@ final class Bindings implements LiveProperties {
     @Override
     @SuppressWarnings("unchecked") // the type is part of the key
     public <T> Supplier<T> bind(String prefix, Class<T> type) {
-        conversions.get(); // creates the application's converters, which must not happen under the lock
+        // Creates the application's converters, which must not happen under the lock.
+        ConversionService converters = conversions.get();
         synchronized (this) {
             return (Supplier<T>) bindings.computeIfAbsent(new Key(prefix, type), key -> {
                 var binding = new Binding<>(prefix, type);
                 try {
-                    binding.prepare(binderWith(null)).run();
+                    binding.prepare(binderWith(null, converters)).run();
                 } catch (InvalidValuesException invalid) {
                     throw new SetupException(
                             "Cannot bind " + type.getName() + ": " + invalid.getMessage() + ".",
@@ -79,7 +80,7 @@ final class Bindings implements LiveProperties {
         if (!bindings.isEmpty()) {
             var candidate = new ChangingSource(source.getName());
             candidate.values = values;
-            Binder binder = binderWith(candidate);
+            Binder binder = binderWith(candidate, conversions.get());
             for (Binding<?> binding : bindings.values()) {
                 updates.add(binding.prepare(binder));
             }
@@ -89,7 +90,7 @@ final class Bindings implements LiveProperties {
     }
 
     /** On a copy of the sources, so that nobody else sees values that may yet be refused. */
-    private Binder binderWith(@Nullable ChangingSource candidate) {
+    private Binder binderWith(@Nullable ChangingSource candidate, ConversionService converters) {
         var sources = new MutablePropertySources();
         for (PropertySource<?> source : environment.getPropertySources()) {
             if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
@@ -99,7 +100,7 @@ final class Bindings implements LiveProperties {
         return new Binder(
                 ConfigurationPropertySources.from(sources),
                 new PropertySourcesPlaceholdersResolver(sources),
-                conversions.get());
+                converters);
     }
 
     private record Key(String prefix, Class<?> type) {}
