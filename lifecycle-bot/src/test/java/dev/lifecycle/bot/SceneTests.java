@@ -278,4 +278,34 @@ class SceneTests extends BotFixture {
         Waits.eventually(
                 () -> assertThat(sessions.get("test:1 chat 1 user 1").step()).isEqualTo("count"));
     }
+
+    @Test
+    void anExpiryActionThatACrashCutShortRunsAgainAndThenNoMore() {
+        plugin.onCommand("hurry", context -> Move.enter("hurry", "answer", "kept"))
+                .scene(Scene.named("hurry", String.class)
+                        .expireAfter(Duration.ofMillis(1))
+                        .step("answer", (context, state) -> "in the scene")
+                        .onExpiry((context, state) -> {
+                            seen.add(state + " " + context.mayBeRepeat());
+                            if (!context.mayBeRepeat()) {
+                                release.await();
+                            }
+                            return null;
+                        }));
+        Bot first = start();
+        platform.say("1", "/hurry");
+        awaitSeen(1);
+        storage.crash();
+        release.countDown();
+        first.close();
+
+        Bot second = start();
+        awaitSeen(2);
+        awaitEmpty(second);
+        second.close();
+        start();
+
+        assertThat(platform.ask("1", "/echo up")).isEqualTo("up");
+        assertThat(seen).containsExactly("kept false", "kept true");
+    }
 }
