@@ -4,11 +4,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A conversation on a platform.
+ * A conversation on a platform. All threads of a chat share its order and its limits.
  *
  * @param type null where only the id is known
+ * @param thread the part of the chat that a message goes to, such as a forum's topic; null for the chat itself
  */
-public record Chat(String id, @Nullable Type type) {
+public record Chat(String id, @Nullable Type type, @Nullable String thread) {
 
     /** Who can be in a chat. */
     public enum Type {
@@ -17,9 +18,19 @@ public record Chat(String id, @Nullable Type type) {
         CHANNEL
     }
 
+    /** The chat itself, and no thread of it. */
+    public Chat(String id, @Nullable Type type) {
+        this(id, type, null);
+    }
+
     /** The chat with that id. */
     public static Chat of(String id) {
         return new Chat(id, null);
+    }
+
+    /** That thread of the same chat; with null, the chat itself. */
+    public Chat inThread(@Nullable String threadId) {
+        return new Chat(id, type, threadId);
     }
 
     /** The type as the hooks spell it: {@code private}, {@code group} or {@code channel}. */
