@@ -13,10 +13,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An update that the bot gives itself, so that a session ends in turn with its chat's updates. It is staged for the account's
+ * An update that the bot gives itself, so that a session ends, or its lifetime starts, in turn with its chat's updates. It is staged for the account's
  * inbox, and its payload is part of the storage's format.
  *
- * @param dueAtMillis when the session expires; 0 if it is ended on request
+ * @param dueAtMillis when the session expires; 0 if this is no expiry
+ * @param heldUntilMillis 0, unless this says that the session's question has gone. Then it is how long the session was to be kept.
  * @param cause the session's last update, whose place an expiry action answers in
  */
 public record SceneEvent(
@@ -24,7 +25,9 @@ public record SceneEvent(
         String scene,
         SessionOwner owner,
         long dueAtMillis,
-        @Nullable IncomingUpdate cause) implements IncomingUpdate {
+        long heldUntilMillis,
+        @Nullable IncomingUpdate cause)
+        implements IncomingUpdate {
 
     /** Tells its payload from an adapter's. */
     private static final String MARK = "\0lifecycle.scene\0";
@@ -34,12 +37,17 @@ public record SceneEvent(
     /** The expiry of the session under that key. */
     public static SceneEvent expiry(
             String key, String scene, SessionOwner owner, long dueAtMillis, IncomingUpdate last) {
-        return new SceneEvent("expiry of " + key + " at " + dueAtMillis, scene, owner, dueAtMillis, answered(last));
+        return new SceneEvent("expiry of " + key + " at " + dueAtMillis, scene, owner, dueAtMillis, 0, answered(last));
+    }
+
+    /** The news that the question of a session has gone, which was kept until that moment while the question waited. */
+    public static SceneEvent asked(String scene, SessionOwner owner, long heldUntilMillis, IncomingUpdate last) {
+        return new SceneEvent("question " + UUID.randomUUID(), scene, owner, 0, heldUntilMillis, answered(last));
     }
 
     /** A request to end a session. */
     public static SceneEvent end(String scene, SessionOwner owner) {
-        return new SceneEvent("end of scene " + UUID.randomUUID(), scene, owner, 0, null);
+        return new SceneEvent("end of scene " + UUID.randomUUID(), scene, owner, 0, 0, null);
     }
 
     /** The platform's update that a reply to this update goes by. */
@@ -66,7 +74,12 @@ public record SceneEvent(
                 json.path("scene").asText(),
                 owner,
                 json.path("dueAt").asLong(),
+                json.path("heldUntil").asLong(),
                 json.has("cause") ? adapter.decode(json.get("cause").binaryValue()) : null);
+    }
+
+    public boolean startsLifetime() {
+        return heldUntilMillis != 0;
     }
 
     public boolean isExpiry() {
@@ -81,6 +94,9 @@ public record SceneEvent(
 
     @Override
     public String type() {
+        if (startsLifetime()) {
+            return "scene_question";
+        }
         return isExpiry() ? "scene_expiry" : "scene_end";
     }
 
@@ -116,6 +132,7 @@ public record SceneEvent(
                 .put("id", id)
                 .put("scene", scene)
                 .put("dueAt", dueAtMillis)
+                .put("heldUntil", heldUntilMillis)
                 .put("topic", topicId())
                 .put("business", businessConnectionId());
         Chat chat = chat();

@@ -8,10 +8,12 @@ import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.database.internal.PostgresDatabase;
 import dev.lifecycle.database.internal.SqliteDatabase;
 import dev.lifecycle.internal.Threads;
+import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.internal.store.JdbcQueueStorage;
 import dev.lifecycle.queue.internal.store.MemoryQueueStorage;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StagingChange.Priority;
 import dev.lifecycle.queue.spi.StagingChange.Put;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,6 +34,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -215,5 +219,46 @@ class StagingTests {
         }
 
         Waits.eventually(() -> assertThat(ran).containsExactly("true"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void aNormalEntryTakesItsLanesBulkEntriesAlongAndLanesAreCountedWhereverTheirEntriesAre(String backend) {
+        start(backend, 16);
+        storage.stage(Stream.of("a bulk", "b bulk", "a normal", "c normal")
+                .map(id -> new Put(
+                        "other",
+                        id,
+                        id.substring(0, 1),
+                        new byte[0],
+                        id.endsWith("bulk") ? Priority.BULK : Priority.NORMAL))
+                .toList());
+
+        try (QueueStore store = storage.queue("other")) {
+            assertThat(store.tryLock()).isTrue();
+            assertThat(store.admitInLaneOrder(clock.instant(), 2))
+                    .extracting(StoredEntry::id)
+                    .containsExactly("a bulk", "a normal");
+            assertThat(storage.busyLanes("other", 4)).containsExactlyInAnyOrder("a", "b", "c");
+            assertThat(storage.busyLanes("other", 3)).isNull();
+            assertThat(Stream.of("a", "b", "c", "d").map(lane -> storage.laneSize("other", lane, 10)))
+                    .containsExactly(2, 1, 1, 0);
+            assertThat(store.admitInLaneOrder(clock.instant(), 10))
+                    .extracting(StoredEntry::id)
+                    .containsExactly("c normal");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void anEntryThatWasNeverQueuedCanBeKeptAsFailedAndReplayed(String backend) {
+        start(backend, 16);
+        var failed = new FailedEntry("refused", Instant.ofEpochMilli(clock.millis()), "Type", "why", "lane", null);
+
+        writer.stageOrThrow(List.of(new StagingChange.Fail("q", failed, new byte[0])));
+
+        assertThat(storage.failed("q", 10)).containsExactly(failed);
+        assertThat(storage.replay("q", "refused")).isTrue();
+        Waits.until(() -> ran.contains("refused again"));
     }
 }

@@ -27,6 +27,7 @@ import dev.lifecycle.hooks.CoreUninitComplete;
 import dev.lifecycle.hooks.EventPreProcess;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.LanguageChanged;
+import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.hooks.MessageSending;
 import dev.lifecycle.hooks.MessageSent;
 import dev.lifecycle.hooks.ModuleInit;
@@ -173,7 +174,7 @@ class EveryHookTests extends BotApplicationFixture {
         context.close();
         shutdown(botId);
 
-        assertThat(checked).hasSize(39).containsExactlyInAnyOrderElementsOf(Hooks.all());
+        assertThat(checked).hasSize(40).containsExactlyInAnyOrderElementsOf(Hooks.all());
         assertThat(recorder.heard.toString()).doesNotContain(telegram.token().split(":")[1]);
     }
 
@@ -271,6 +272,15 @@ class EveryHookTests extends BotApplicationFixture {
             assertThat(request.attempts()).isOne();
             assertThat(request.error()).hasMessageContaining("Bad Request: no");
         });
+
+        telegram.intercept(
+                call -> call.chatId() == 2 ? Answer.error(403, "Forbidden: bot was blocked by the user") : null);
+        telegram.say(2, "/order tea");
+        check(
+                Hooks.MESSAGE_FAILED,
+                failed -> assertThat(failed)
+                        .extracting("targetId", "reason")
+                        .containsExactly("2", MessageFailed.Reason.BLOCKED));
 
         try (var outage = new SqliteOutage(directory)) {
             telegram.say(1, "/order coffee");

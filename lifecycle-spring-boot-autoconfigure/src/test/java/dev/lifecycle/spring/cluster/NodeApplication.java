@@ -3,18 +3,22 @@ package dev.lifecycle.spring.cluster;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.BotScene;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.OnExpiry;
 import dev.lifecycle.spring.OnStep;
+import dev.lifecycle.spring.process.Notices;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The bot that each node runs. Its replies name the node. */
 @EnableAutoConfiguration
@@ -26,8 +30,12 @@ class NodeApplication {
     volatile boolean repaired;
 
     private final String node;
+    private final Messenger messenger;
+    private final ObjectProvider<TransactionTemplate> transactions;
 
-    NodeApplication(Environment environment) {
+    NodeApplication(Environment environment, Messenger messenger, ObjectProvider<TransactionTemplate> transactions) {
+        this.messenger = messenger;
+        this.transactions = transactions;
         this.node = environment.getRequiredProperty("node");
     }
 
@@ -46,6 +54,12 @@ class NodeApplication {
     String work(int number, int millis, UpdateContext context) throws InterruptedException {
         Thread.sleep(millis);
         return number + " " + node + " " + context.mayBeRepeat();
+    }
+
+    /** As {@link Notices} expects. */
+    @OnCommand
+    String notice(long chat, int number) {
+        return Notices.send(messenger, transactions.getObject(), chat, number);
     }
 
     @OnCommand

@@ -10,8 +10,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.Collectors;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The bot that these tests run in processes of their own. It reports by its replies and on standard output. */
 @EnableAutoConfiguration
@@ -26,8 +28,10 @@ class ChildApplication {
     private final AtomicInteger uncounted = new AtomicInteger();
     private final AtomicInteger outOfOrder = new AtomicInteger();
     private final Bot bot;
+    private final ObjectProvider<TransactionTemplate> transactions;
 
-    ChildApplication(Bot bot) {
+    ChildApplication(Bot bot, ObjectProvider<TransactionTemplate> transactions) {
+        this.transactions = transactions;
         this.bot = bot;
     }
 
@@ -72,6 +76,12 @@ class ChildApplication {
         return bot.failedUpdates(bot.accounts().get(0).name(), 100)
                 .thenApply(
                         all -> all.stream().map(FailedEntry::id).sorted().collect(Collectors.joining(",", "[", "]")));
+    }
+
+    /** As {@link Notices} expects. */
+    @OnCommand
+    String notice(long chat, int number) {
+        return Notices.send(bot.messenger(), transactions.getObject(), chat, number);
     }
 
     @OnCommand

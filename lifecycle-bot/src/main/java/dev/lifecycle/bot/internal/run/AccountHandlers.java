@@ -49,7 +49,9 @@ record AccountHandlers(
         SceneSession session = sessionOf(delivery, null);
         if (delivery.update() instanceof SceneEvent event) {
             session.claim(event);
-            session.expireDespiteFailure();
+            if (!event.startsLifetime()) {
+                session.expireDespiteFailure();
+            }
         } else if (hasScenes()) {
             // Routing tells the session whether a step would have had the update.
             router.route(delivery.update(), adapter.usernames(), (takes, orAnonymous) -> session.claim(takes, null));

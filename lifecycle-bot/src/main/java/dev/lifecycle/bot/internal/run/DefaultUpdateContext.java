@@ -97,6 +97,15 @@ final class DefaultUpdateContext implements UpdateContext {
         membersSessions.forEach(SceneSession::save);
     }
 
+    /** Has the lifetime of the saved sessions start only when the chat's stored messages have gone. It may block. */
+    void holdSessionsForQuestion() {
+        Stream.concat(Stream.of(session), membersSessions.stream())
+                .map(SceneSession::holdForQuestion)
+                .filter(Objects::nonNull)
+                .forEach(asked ->
+                        delivery.stageWithFinish(account.outbox().store().afterMessagesOf(chat(), asked)));
+    }
+
     /** As {@link StepFinder#claim}. */
     @Nullable
     ActiveStep claim(Predicate<ActiveStep> takes, boolean orAnonymous) {

@@ -89,7 +89,9 @@ final class HandlerChain {
         if (active != null) {
             handlersRun++;
             RegisteredHandler action = event.isExpiry() ? active.entry().onExpiry() : null;
-            if (action == null) {
+            if (event.startsLifetime()) {
+                context.session.startLifetime();
+            } else if (action == null) {
                 context.session.apply(Move.exit(), true);
             } else {
                 await(calls.runAction(action, context));

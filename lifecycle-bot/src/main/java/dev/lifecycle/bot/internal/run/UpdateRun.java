@@ -48,6 +48,7 @@ final class UpdateRun {
     private final AtomicReference<List<HandlerMatch>> entered = new AtomicReference<>(List.of());
     private boolean hasSessionLock;
     private boolean hasWaited;
+    private boolean savedSessions;
     private Outcome outcome = Outcome.UNHANDLED;
     private @Nullable Throwable failure;
     private @Nullable Throwable outage;
@@ -227,7 +228,11 @@ final class UpdateRun {
             replies.endDrafts();
             boolean endedWell = thrown == null && delivery.interruption() == null;
             conclude(endedWell ? saveSession() : thrown);
-            if (event != null && !endedWell && outage == null && delivery.interruption() != Interruption.ABANDONED) {
+            if (event != null
+                    && !event.startsLifetime()
+                    && !endedWell
+                    && outage == null
+                    && delivery.interruption() != Interruption.ABANDONED) {
                 context.session.expireDespiteFailure();
             }
         } catch (RuntimeException | Error unexpected) {
@@ -259,6 +264,7 @@ final class UpdateRun {
     private @Nullable Throwable saveSession() {
         try {
             context.saveSessions();
+            savedSessions = true;
             return null;
         } catch (RuntimeException unsaved) {
             return unsaved;
@@ -306,6 +312,31 @@ final class UpdateRun {
     }
 
     private void settled() {
+        if (savedSessions && replies.hasStored() && account.hasScenes() && update.chat() != null) {
+            // The last reply settles on a thread that must not wait for an application's store.
+            account.workers()
+                    .callbacks()
+                    .execute(() -> failOnThrow(() -> {
+                        scope.run(this::holdSessions);
+                        finishOrRerun();
+                    }));
+        } else {
+            finishOrRerun();
+        }
+    }
+
+    private void holdSessions() {
+        try {
+            context.holdSessionsForQuestion();
+        } catch (RuntimeException unsaved) {
+            log.warn(
+                    "The lifetime of a scene starts before its question has gone, after {}: {}",
+                    delivery,
+                    unsaved.toString());
+        }
+    }
+
+    private void finishOrRerun() {
         if (outage != null) {
 
             scope.end("outage", outage);

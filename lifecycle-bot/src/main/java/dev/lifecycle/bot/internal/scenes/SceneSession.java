@@ -18,6 +18,7 @@ import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.List;
@@ -135,9 +136,17 @@ public final class SceneSession {
         return active;
     }
 
-    /** Claims the session that the event is meant to end, unless that has ended or been renewed since. */
+    /** Claims the session that the event is meant for, unless that has ended or been renewed since. */
     public synchronized void claim(SceneEvent event) {
         ActiveStep active = current();
+        if (event.startsLifetime()) {
+            boolean stillHeld = active != null
+                    && requireNonNull(read).found().stream()
+                            .anyMatch(each -> each.key().equals(active.key())
+                                    && writes.isKeptUntil(each.session(), event.heldUntilMillis()));
+            claim(any -> stillHeld, null);
+            return;
+        }
         long timer = active == null ? 0 : active.timerAtMillis();
         if (active != null && event.isExpiry() && timer > event.dueAtMillis()) {
             writes.restoreTimer(active);
@@ -228,6 +237,22 @@ public final class SceneSession {
         }
         keepDestination();
         writes.save();
+    }
+
+    /** As {@link SessionWrites#hold}, for the session that {@link #save} has kept, if any. */
+    public synchronized StagingChange.@Nullable Put holdForQuestion() {
+        return destination == null
+                ? null
+                : writes.hold(
+                        destination.at(),
+                        destination.stateJson(),
+                        tokens.complete(destination.at().visit()));
+    }
+
+    /** Gives the claimed session a whole lifetime from now. */
+    public synchronized void startLifetime() {
+        ActiveStep at = requireNonNull(claimed);
+        writes.put(at, SessionJson.writeState(at.state(), at.entry().scene()), at.visit());
     }
 
     /** Ends the session whose expiry action has not ended well. Nothing else would, as its timer is used up. */

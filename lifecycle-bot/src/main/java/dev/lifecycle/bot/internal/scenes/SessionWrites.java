@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.internal.scenes;
 
-import dev.lifecycle.bot.handler.Scene;
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One update's changes to sessions, with the timers of those that have an expiry action. Such a session lasts until its timer
@@ -29,6 +31,9 @@ final class SessionWrites {
 
     /** How long a session is kept past its timer, for a bot that is down then. */
     private static final Duration KEPT_FOR_TIMER = Duration.ofDays(30);
+
+    /** How long a session waits for its question to go, on top of its lifetime. */
+    private static final Duration KEPT_FOR_QUESTION = Duration.ofDays(7);
 
     private final Map<String, SessionChange> changes = new LinkedHashMap<>(2);
     private final Map<String, StagingChange> timers = new HashMap<>(0);
@@ -44,8 +49,38 @@ final class SessionWrites {
 
     /** Keeps the session for another lifetime. */
     void put(ActiveStep at, String stateJson, Visit visit) {
-        Scene.Definition scene = at.entry().scene();
-        Instant end = after(scene.lifetime());
+        put(at, stateJson, visit, after(at.entry().scene().lifetime()));
+    }
+
+    /**
+     * Saves again, for longer, a session that this update has saved, since its question has to wait.
+     *
+     * @return what starts its lifetime once the question has gone; null if a later update has changed the session
+     */
+    StagingChange.@Nullable Put hold(ActiveStep at, String stateJson, Visit visit) {
+        SessionChange own = changes.get(at.key());
+        Session saved = own == null ? null : own.session();
+        if (saved == null
+                || (delivery.isUrgent()
+                        && !isKeptUntil(
+                                store.find(List.of(at.key()), delivery).get(at.key()),
+                                saved.expiresAt().toEpochMilli()))) {
+            return null;
+        }
+        clear();
+        put(at, stateJson, visit, capped(after(at.entry().scene().lifetime()).plus(KEPT_FOR_QUESTION)));
+        save();
+        Session held = requireNonNull(requireNonNull(changes.get(at.key())).session());
+        return SceneEvent.asked(held.scene(), at.owner(), held.expiresAt().toEpochMilli(), delivery.update())
+                .staged(store.account(), 0, null);
+    }
+
+    /** Whether the session is the one that was saved with that expiry, which an application's store may round to seconds. */
+    boolean isKeptUntil(@Nullable Session session, long millis) {
+        return session != null && Math.abs(session.expiresAt().toEpochMilli() - millis) < (store.isCustom() ? 1000 : 1);
+    }
+
+    private void put(ActiveStep at, String stateJson, Visit visit, Instant end) {
         if (at.entry().onExpiry() == null) {
             put(at, SessionJson.write(stateJson, visit, at.history(), 0, false), end);
         } else {
