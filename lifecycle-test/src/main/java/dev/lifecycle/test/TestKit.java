@@ -212,10 +212,18 @@ public final class TestKit implements AutoCloseable {
 
     /** Not to be called without a bot, whose classes may then be missing. */
     private boolean botsAreIdle() {
-        return bots.stream()
-                        .flatMap(bot -> bot.accounts().stream())
-                        .allMatch(account -> account.inbox().stored() == 0)
-                && bots.stream().allMatch(TestKit::hasSentAll);
+        return bots.stream().allMatch(TestKit::hasFinishedAll) && bots.stream().allMatch(TestKit::hasSentAll);
+    }
+
+    /** A call on an inbox is answered after it has taken what is due, such as a scene's expiry, or else the next call is. */
+    private static boolean hasFinishedAll(Bot bot) {
+        for (int turn = 0; turn < 2 && bot.isRunning(); turn++) {
+            bot.accounts()
+                    .forEach(account -> bot.failedUpdates(account.name(), 1)
+                            .exceptionally(noInbox -> null)
+                            .join());
+        }
+        return bot.accounts().stream().allMatch(account -> account.inbox().stored() == 0);
     }
 
     private static boolean hasSentAll(Bot bot) {

@@ -8,6 +8,7 @@ import dev.lifecycle.test.Conversation;
 import dev.lifecycle.test.LifecycleTest;
 import dev.lifecycle.test.RecordedHooks;
 import dev.lifecycle.test.TestKit;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -50,6 +51,16 @@ class RegistrationBotTests {
         ann.send("/register").expectReply("Your name?").send("Anm").expectReply("Your number, Anm?");
         ann.press("Back").expectReply("Your name?");
         ann.send("/cancel").expectReply("Cancelled.").send("/cancel").expectNoReply();
+    }
+
+    @Test
+    void anAbandonedRegistrationExpires(Conversation ann, TestKit kit) {
+        ann.send("/register").expectReply("Your name?");
+
+        kit.advance(Duration.ofMinutes(30));
+        kit.awaitIdle();
+
+        assertThat(kit.telegram().textsSentTo(ann.chatId())).endsWith("Time is up. Send /register to begin again.");
     }
 
     @Test

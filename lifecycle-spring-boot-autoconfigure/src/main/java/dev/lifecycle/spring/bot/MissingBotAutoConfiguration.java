@@ -3,8 +3,10 @@ package dev.lifecycle.spring.bot;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.OnButton;
 import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.OnJoin;
 import dev.lifecycle.spring.OnMessage;
 import dev.lifecycle.spring.OnPayment;
+import dev.lifecycle.spring.OnRefund;
 import dev.lifecycle.spring.OnStep;
 import dev.lifecycle.spring.OnUpdate;
 import dev.lifecycle.spring.Require;
@@ -30,6 +32,8 @@ public final class MissingBotAutoConfiguration {
             OnButton.class,
             OnMessage.class,
             OnPayment.class,
+            OnRefund.class,
+            OnJoin.class,
             OnUpdate.class,
             OnStep.class,
             BotRunner.class,

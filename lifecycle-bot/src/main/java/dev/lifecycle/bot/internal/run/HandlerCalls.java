@@ -122,6 +122,9 @@ final class HandlerCalls {
         HandlerResults.check(result, handler, account.adapter());
         Move move = result instanceof Move given ? given : handler.role().impliedMove();
         ActiveStep reached = move == null ? null : context.session.apply(move, handler.role() != Role.PLAIN);
+        if (move != null || handler.role() == Role.ENTRY) {
+            context.session.handlerEnded();
+        }
         RegisteredHandler onEnter = reached == null ? null : reached.step().onEnter();
         boolean question = onEnter == null && context.session.awaitsMessage();
         send(result instanceof Move given ? given.message() : result, context, question);

@@ -214,6 +214,11 @@ public final class SceneSession {
         entered = requireNonNull(destination).at();
     }
 
+    /** Notes that a handler or action has ended. The session's lifetime counts from the last of them. */
+    public synchronized void handlerEnded() {
+        writes.noteActivity();
+    }
+
     /** Whether the session has moved to, or stayed at, a step that a message can answer. */
     public synchronized boolean awaitsMessage() {
         return destination != null && destination.at().step().takesMessages();

@@ -40,6 +40,7 @@ final class SessionWrites {
     private final Sessions store;
     private final Delivery delivery;
     private final LifecycleClock clock;
+    private long activeAtMillis;
 
     SessionWrites(Sessions store, Delivery delivery, LifecycleClock clock) {
         this.store = store;
@@ -127,8 +128,13 @@ final class SessionWrites {
         }
     }
 
+    /** Has lifetimes count from now, which is before the user can see a reply, and not from the later save. */
+    void noteActivity() {
+        activeAtMillis = clock.millis();
+    }
+
     Instant after(Duration time) {
-        long now = clock.millis();
+        long now = activeAtMillis == 0 ? clock.millis() : activeAtMillis;
         long millis = Math.min(TimeUnit.MILLISECONDS.convert(time), LATEST_EXPIRY.toEpochMilli() - now);
         return Instant.ofEpochMilli(now + millis);
     }
