@@ -19,7 +19,7 @@ public final class Suites {
         BotSuite bots;
         try {
             options = Options.parse(arguments);
-            var names = new ArrayList<>(List.of("bus", "startup", "bot", "events", "schedules", "soak"));
+            var names = new ArrayList<>(List.of("bus", "markdown", "startup", "bot", "events", "schedules", "soak"));
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -39,6 +39,9 @@ public final class Suites {
         EventsSuite.run(options);
         if (options.selects("startup")) {
             StartupSuite.run(options);
+        }
+        if (options.selects("markdown")) {
+            MarkdownSuite.run(options);
         }
         if (options.selects("bus")) {
             BusSuite.run(options.jmhArguments());

@@ -7,6 +7,7 @@ import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.i18n.LanguageResolver;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Inbox;
@@ -84,6 +85,9 @@ public interface Bot extends AutoCloseable {
 
     /** Sets the language for users whose own has no translation; {@code en} by default. From the run on, a change emits its hook. */
     Bot setLanguage(String tag);
+
+    /** Sets what tells the language that a user has chosen. By default it is that of their client. */
+    Bot setLanguageResolver(LanguageResolver resolver);
 
     /** Its texts, for use outside a handler. */
     Translator translator();

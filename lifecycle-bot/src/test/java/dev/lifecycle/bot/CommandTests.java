@@ -12,6 +12,7 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.testing.TestAdapter.Event;
 import dev.lifecycle.testing.Waits;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,41 @@ class CommandTests extends BotFixture {
                         "/maybe", "Optional.empty|Optional.empty",
                         "/maybe tea", "Optional.empty|Optional[tea]",
                         "/maybe 4 tea", "Optional[4]|Optional[tea]")
+                .forEach((text, bound) ->
+                        assertThat(platform.ask("1", text)).as(text).isEqualTo(bound));
+    }
+
+    @Test
+    void valuesAreReadAsKeyboardsTypeThemWhateverTheirType() {
+        declare(
+                "all",
+                Argument.of("a", int.class),
+                Argument.of("b", BigInteger.class),
+                Argument.of("c", double.class),
+                Argument.of("d", BigDecimal.class),
+                Argument.of("e", Duration.class),
+                Argument.of("f", String.class));
+        declare("sum", Argument.of("sum", BigDecimal.class));
+        declare("remind", Argument.of("in", Duration.class), Argument.of("what", String.class));
+        declare("between", Argument.of("from", Duration.class), Argument.of("to", Duration.class));
+        start();
+
+        Stream.of("۱۲", "١٢", "१२", "１２", "\u200f12\u200e")
+                .forEach(twelve -> assertThat(platform.ask("1", "/all X X X X Xm X".replace("X", twelve)))
+                        .isEqualTo("12|12|12.0|12|PT12M|" + twelve));
+        Map.of("۱\u066b۵", "1.5", "1,5", "1.5", "－１．５", "-1.5", "1,500", "sum must be", "5²", "sum must be")
+                .forEach((typed, read) ->
+                        assertThat(platform.ask("1", "/sum " + typed)).startsWith(read));
+        Map.of(
+                        "/remind 1h 30m tea", "PT1H30M|tea",
+                        "/remind 10 min tea", "PT10M|tea",
+                        "/remind 1 Hour\u00a030 minutes 2 eggs", "PT1H30M|2 eggs",
+                        "/remind 1,5h tea", "PT1H30M|tea",
+                        "/remind 5m 2h parking ends", "PT5M|2h parking ends",
+                        "/remind \"1h\" 30m run", "PT1H|30m run",
+                        "/remind 1h 30m", "what is missing.\nUsage: /remind <in> <what>",
+                        "/between 1h 30m", "PT1H|PT30M",
+                        "/between 2 h 10 min 5 s", "PT2H|PT10M5S")
                 .forEach((text, bound) ->
                         assertThat(platform.ask("1", text)).as(text).isEqualTo(bound));
     }

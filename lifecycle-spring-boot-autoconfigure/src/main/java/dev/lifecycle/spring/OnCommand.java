@@ -35,7 +35,7 @@ public @interface OnCommand {
     /** The name, without a prefix, and then its aliases. By default the method's name. Placeholders are resolved. */
     String[] value() default {};
 
-    /** Lists it in {@code /help} and, unless it is guarded, in the menu. The message {@code command.NAME} translates it. */
+    /** Lists it in {@code /help} and in the menus of those who may use it. The message {@code command.NAME} translates it. */
     String description() default "";
 
     /** Whether it waits neither behind its chat nor for a busy worker, as a {@code /cancel} must. */

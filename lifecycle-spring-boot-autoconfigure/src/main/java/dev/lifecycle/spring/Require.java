@@ -24,4 +24,7 @@ public @interface Require {
 
     /** User ids, each of which may be a placeholder for a comma-separated list. An empty list lets nobody in. */
     String[] users() default {};
+
+    /** Whether a user who is denied gets no answer. */
+    boolean silent() default false;
 }

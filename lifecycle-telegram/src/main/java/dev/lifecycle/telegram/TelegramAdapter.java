@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.CallSender;
+import dev.lifecycle.bot.adapter.CommandList;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.adapter.MemberRole;
-import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.adapter.SendTerms;
@@ -27,6 +27,7 @@ import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.BlockingCalls;
 import dev.lifecycle.telegram.internal.CommandMenuPublisher;
+import dev.lifecycle.telegram.internal.InitDataCheck;
 import dev.lifecycle.telegram.internal.MessageSender;
 import dev.lifecycle.telegram.internal.Poller;
 import dev.lifecycle.telegram.internal.SendFailures;
@@ -42,13 +43,14 @@ import dev.lifecycle.telegram.internal.client.BotApiClient;
 import dev.lifecycle.telegram.internal.client.CallPolicy;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
+import dev.lifecycle.time.LifecycleClock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -72,13 +74,13 @@ public final class TelegramAdapter implements Adapter {
 
     private static final int LONGEST_NOTICE = 200;
 
-    private final CommandMenuPublisher menu = new CommandMenuPublisher();
     private final ClientSettings settings;
     private final String name;
     private final String botId;
     private final boolean failFast;
     private final UpdateSource source;
     private final TracedApi api = new TracedApi(this::client, this::beginCall);
+    private volatile LifecycleClock clock = LifecycleClock.system();
     private volatile BotMonitor monitor = new BotMonitor() {};
     private volatile @Nullable BotApiClient client;
     private volatile Set<String> usernames = Set.of();
@@ -98,7 +100,14 @@ public final class TelegramAdapter implements Adapter {
         WebhookOptions webhook = options.webhook;
         this.source = webhook == null
                 ? new Poller(name, settings, options.pollTimeout, options.deleteWebhook)
-                : new WebhookSource(name, settings, webhook.url, webhook.path, webhook.secret, webhook.maxConnections);
+                : new WebhookSource(
+                        name,
+                        settings,
+                        webhook.url,
+                        webhook.path,
+                        webhook.secret,
+                        webhook.certificate,
+                        webhook.maxConnections);
     }
 
     /** Creates one that polls, with the default options. */
@@ -112,6 +121,27 @@ public final class TelegramAdapter implements Adapter {
      */
     public TelegramApi api() {
         return api;
+    }
+
+    /**
+     * The links that open this bot.
+     *
+     * @throws IllegalStateException until Telegram has told the bot's username, which is normally at the bot's creation
+     */
+    public DeepLinks deepLinks() {
+        return new DeepLinks(usernames.stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The username of " + name + " is not known yet")));
+    }
+
+    /**
+     * Checks what a Mini App has sent as its {@code Telegram.WebApp.initData}. It makes no request.
+     *
+     * @param maxAge how long after the app was opened its data is accepted. Whoever has the data can act as the user.
+     * @throws InitData.RejectedException if it is malformed, not signed for this bot, or too old
+     */
+    public InitData checkInitData(String initData, Duration maxAge) {
+        return InitDataCheck.check(initData, maxAge, settings, clock.instant());
     }
 
     /** The receiver that the caller promises to serve; empty when polling. Without this call a webhook bot cannot start. */
@@ -162,6 +192,7 @@ public final class TelegramAdapter implements Adapter {
             throw new SetupException(
                     "This TelegramAdapter has already served a bot.", "Create a new one for each bot.");
         }
+        clock = bus.clock();
         client = new BotApiClient(settings, bus);
         try {
             identify();
@@ -194,11 +225,12 @@ public final class TelegramAdapter implements Adapter {
             }
             throw failure;
         }
-        Set<String> names = new HashSet<>(Set.of(me.path("username").asText()));
+        // The main name comes first, for links.
+        Set<String> names = new LinkedHashSet<>(Set.of(me.path("username").asText()));
         me.path("active_usernames").forEach(other -> names.add(other.asText()));
         hearsAllGroupMessages = me.path("can_read_all_group_messages").asBoolean(true);
         canJoinGroups = me.path("can_join_groups").asBoolean(true);
-        usernames = Set.copyOf(names);
+        usernames = Collections.unmodifiableSet(names);
     }
 
     @Override
@@ -302,8 +334,8 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
-    public void publishMenu(Map<String, List<MenuEntry>> byLanguage) {
-        menu.publish(client(), byLanguage);
+    public CompletableFuture<?> publishMenus(List<CommandList> lists) {
+        return CommandMenuPublisher.publish(client(), lists);
     }
 
     @Override

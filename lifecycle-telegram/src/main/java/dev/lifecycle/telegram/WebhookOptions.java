@@ -2,6 +2,7 @@ package dev.lifecycle.telegram;
 
 import dev.lifecycle.telegram.internal.TelegramDefaults;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public final class WebhookOptions {
 
     @Nullable
     String secret;
+
+    @Nullable
+    Path certificate;
 
     int maxConnections = TelegramDefaults.WEBHOOK_CONNECTIONS;
 
@@ -39,6 +43,12 @@ public final class WebhookOptions {
     /** Sets what Telegram must send with each request. Null, the default, derives it from the token, so replicas agree. */
     public WebhookOptions secret(@Nullable String value) {
         secret = value;
+        return this;
+    }
+
+    /** Sets the PEM file of a self-signed certificate, without its private key, for Telegram to trust; null for none. */
+    public WebhookOptions certificate(@Nullable Path value) {
+        certificate = value;
         return this;
     }
 

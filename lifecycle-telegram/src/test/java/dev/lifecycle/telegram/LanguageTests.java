@@ -10,8 +10,12 @@ import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.LanguageChanged;
 import dev.lifecycle.testing.Waits;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -72,5 +76,43 @@ class LanguageTests extends TelegramFixture {
         Waits.eventually(
                 () -> assertThat(menus()).endsWith("[Saudar, Show the commands]", "en[Greet, Show the commands]"));
         assertThatThrownBy(() -> bot.setLanguage("Portuguese")).hasMessageContaining("not a language");
+    }
+
+    @Test
+    void aLanguageOfThreeLettersHasItsFileAndTheBaseFileHasPlurals() {
+        assertThat(ask("fil", "/greet Jo")).isEqualTo("Kumusta, Jo. Ako'y bot");
+        assertThat(ask("fil-PH", "/greet Jo")).isEqualTo("Kumusta, Jo. Ako'y bot");
+        assertThat(Stream.of(1, 2).map(days -> bot.translator().translate("de", "days", days)))
+                .containsExactly("1 day", "2 days");
+    }
+
+    @Test
+    void aChosenLanguageHoldsAtOnceForBuiltInTextsAndOnOtherThreads() {
+        Map<String, String> chosen = new ConcurrentHashMap<>();
+        plugin.onCommand("speak", context -> {
+                    chosen.put(context.sender().id(), context.argumentText());
+                    return CompletableFuture.supplyAsync(() -> context.translate("hello", "Jo"));
+                })
+                .onCommand("fail", context -> {
+                    throw new IllegalStateException("planned");
+                });
+        bot.close();
+        bot = start(
+                options(telegramOptions()),
+                configured -> configured
+                        .setTranslations(Translations.bundles("texts"))
+                        .setLanguageResolver((user, chat) -> {
+                            if ("broken".equals(chosen.get(user))) {
+                                throw new IOException("planned");
+                            }
+                            return chosen.get(user);
+                        }));
+
+        assertThat(ask("pt", "/greet Jo")).isEqualTo("Olá, Jo");
+        assertThat(ask("pt", "/speak fil")).startsWith("Kumusta");
+        assertThat(ask("pt", "/fail")).isEqualTo("May mali.");
+        assertThat(bot.translator().translateFor("1", "hello", "Jo")).startsWith("Kumusta");
+        assertThat(bot.translator().translateFor("2", "hello", "Jo")).isEqualTo("Hello, Jo");
+        assertThat(ask("pt", "/speak broken")).isEqualTo("Olá, Jo");
     }
 }

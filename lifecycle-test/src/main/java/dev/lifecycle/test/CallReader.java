@@ -1,11 +1,14 @@
 package dev.lifecycle.test;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,13 +38,18 @@ final class CallReader {
         request.setExpectMultipart(true).uploadHandler(upload -> {
             Buffer content = Buffer.buffer();
             upload.handler(content::appendBuffer)
-                    .endHandler(
-                            ended -> files.put(upload.name(), new UploadedFile(upload.filename(), content.getBytes())));
+                    .endHandler(ended ->
+                            files.put(upload.name(), new UploadedFile(decoded(upload.filename()), content.getBytes())));
         });
         return request.end().map(ended -> {
             addFields(request.formAttributes(), parameters);
             return new ApiCall(method, parameters, files);
         });
+    }
+
+    /** As Telegram reads a file's name: a percent sign with two hex digits is a byte, and any other is itself. */
+    private static String decoded(String fileName) {
+        return URLDecoder.decode(fileName.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
     }
 
     private static void addFields(MultiMap fields, ObjectNode parameters) {

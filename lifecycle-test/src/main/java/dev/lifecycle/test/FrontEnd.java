@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a request through the token check and the interceptor to its answer. */
 final class FrontEnd implements Handler<HttpServerRequest> {
 
-    private static final Pattern PATH = Pattern.compile("/(file/)?bot([^/]*)/(.+)");
+    private static final Pattern PATH = Pattern.compile("/(file/)?bot([^/]*)/(?:test/)?(.+)");
     private static final Pattern WELL_FORMED_TOKEN = Pattern.compile("(?=.{1,80}$)[1-9]\\d*:.*");
 
     private final Context loop;

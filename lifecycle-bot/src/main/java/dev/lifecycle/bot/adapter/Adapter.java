@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -171,6 +172,20 @@ public interface Adapter {
      * @param byLanguage the empty language is the default; a language of an earlier call that is missing has no menu now
      */
     default void publishMenu(Map<String, List<MenuEntry>> byLanguage) {}
+
+    /**
+     * Sets and removes command menus without blocking. The bot makes one call at a time. By default {@link #publishMenu} gets
+     * those for everyone.
+     *
+     * @return fails if the lists without entries may not all be gone. The bot then gives them again at its next start.
+     */
+    default CompletableFuture<?> publishMenus(List<CommandList> lists) {
+        publishMenu(lists.stream()
+                .filter(list -> list.audience() == CommandList.Audience.EVERYONE
+                        && !list.entries().isEmpty())
+                .collect(Collectors.toMap(CommandList::language, CommandList::entries)));
+        return CompletableFuture.completedFuture(null);
+    }
 
     /** Whether a handler that throws this has merely found the platform unreachable. Its update then runs again. */
     default boolean isOutage(Throwable failure) {

@@ -68,6 +68,16 @@ public interface IncomingUpdate {
         return null;
     }
 
+    /** The command that the platform has marked at the text's start, such as {@code /go@name} in {@code /go@name, now}. */
+    default @Nullable String markedCommand() {
+        return null;
+    }
+
+    /** Whether the text begins with code or a link, so that a slash there begins no command. */
+    default boolean beginsVerbatim() {
+        return false;
+    }
+
     /** Whether the platform wants an answer within seconds, so that it must wait behind nothing. */
     default boolean isUrgent() {
         return false;

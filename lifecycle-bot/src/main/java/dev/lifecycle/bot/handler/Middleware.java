@@ -1,5 +1,7 @@
 package dev.lifecycle.bot.handler;
 
+import dev.lifecycle.bot.internal.run.UserRateLimit;
+import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 
 /** Runs around handlers, on the worker. It refuses an update by returning without a call to {@link Next#proceed}. */
@@ -34,6 +36,17 @@ public interface Middleware {
     /** Among the bot's middleware, lower runs first. */
     default int order() {
         return 0;
+    }
+
+    /**
+     * Lets each user send that many messages, presses and inline queries at once, and as many again in each period. What is
+     * over the limit reaches no handler, and the user is told so once in a period. An album counts as one; payments and
+     * notices are never refused. The counts are kept in memory, for the 100,000 users who were seen last.
+     *
+     * <p>Handlers that are given the same instance share one allowance.
+     */
+    static Middleware rateLimit(int updates, Duration period) {
+        return new UserRateLimit(updates, period);
     }
 
     /** Gives a lambda a name and an order. */

@@ -1,6 +1,8 @@
 package dev.lifecycle.bot.handler;
 
+import dev.lifecycle.bot.adapter.CommandList.Audience;
 import dev.lifecycle.bot.adapter.MemberRole;
+import dev.lifecycle.bot.internal.routing.KnownPolicy;
 import dev.lifecycle.bot.message.Chat;
 import java.util.Collection;
 import java.util.List;
@@ -22,19 +24,33 @@ public interface Policy {
     /** Whether the update may go on. It runs on the worker and may block. */
     boolean allows(UpdateContext context) throws Exception;
 
+    /**
+     * This policy, but a user whom it denies gets no answer. A handler that has a silent policy anywhere among its own
+     * never tells of a denial.
+     */
+    default Policy silently() {
+        KnownPolicy known = KnownPolicy.of(this);
+        return new KnownPolicy(this, known.verdicts(), known.users(), true);
+    }
+
     /** In a private chat. */
     static Policy privateChat() {
-        return context -> context.chat().type() == Chat.Type.PRIVATE;
+        return KnownPolicy.admitting(
+                Set.of(Audience.PRIVATE_CHATS, Audience.USER),
+                context -> context.chat().type() == Chat.Type.PRIVATE);
     }
 
     /** In a group. */
     static Policy group() {
-        return context -> context.chat().type() == Chat.Type.GROUP;
+        return KnownPolicy.admitting(
+                Set.of(Audience.GROUPS, Audience.GROUP_ADMINS),
+                context -> context.chat().type() == Chat.Type.GROUP);
     }
 
     /** From an administrator or the creator of the chat, as the platform says at that moment. */
     static Policy chatAdmin() {
-        return context -> context.roleOf(person(context)) != MemberRole.NONE;
+        return KnownPolicy.admitting(
+                Set.of(Audience.GROUP_ADMINS), context -> context.roleOf(person(context)) != MemberRole.NONE);
     }
 
     /** From the creator of the chat. */
@@ -44,13 +60,19 @@ public interface Policy {
 
     /** In a chat that the bot administers. */
     static Policy botIsAdmin() {
-        return context -> context.roleOf(context.accountId()) != MemberRole.NONE;
+        return KnownPolicy.admitting(
+                Set.of(Audience.GROUPS, Audience.GROUP_ADMINS),
+                context -> context.roleOf(context.accountId()) != MemberRole.NONE);
     }
 
     /** From one of these users. Ids are compared as they are, so adapters of different platforms must not share any. */
     static Policy users(Collection<String> ids) {
         Set<String> listed = Set.copyOf(ids);
-        return context -> listed.contains(person(context));
+        return new KnownPolicy(
+                context -> listed.contains(person(context)),
+                (audience, userId) -> listed.contains(userId),
+                listed,
+                false);
     }
 
     /** From one of the users with these numeric ids. */
@@ -61,20 +83,20 @@ public interface Policy {
     /** Every one of them, asked in order. */
     static Policy all(Policy... policies) {
         List<Policy> each = List.of(policies);
-        return context -> {
+        return KnownPolicy.joining(each, false, context -> {
             for (Policy policy : each) {
                 if (!policy.allows(context)) {
                     return false;
                 }
             }
             return true;
-        };
+        });
     }
 
     /** At least one of them, asked in order. One that passes makes up for one that could not be checked. */
     static Policy any(Policy... policies) {
         List<Policy> each = List.of(policies);
-        return context -> {
+        return KnownPolicy.joining(each, true, context -> {
             Exception unchecked = null;
             for (Policy policy : each) {
                 try {
@@ -91,12 +113,12 @@ public interface Policy {
                 throw unchecked;
             }
             return false;
-        };
+        });
     }
 
     /** The opposite, where the check could be made. */
     static Policy not(Policy policy) {
-        return context -> !policy.allows(context);
+        return KnownPolicy.of(policy).negated();
     }
 
     /** One failure that holds all so far, as any of them may be an outage. */

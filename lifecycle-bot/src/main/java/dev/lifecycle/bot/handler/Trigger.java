@@ -169,7 +169,7 @@ public final class Trigger {
     }
 
     /**
-     * Lists a command in {@code /help} and, unless it has a policy, in the menu.
+     * Lists a command in {@code /help} and in the menus of those whom its policies let in.
      * A translation with the key {@code command.NAME} replaces the text.
      */
     public Trigger description(String text) {

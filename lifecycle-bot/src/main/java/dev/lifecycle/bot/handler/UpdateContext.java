@@ -42,7 +42,7 @@ public interface UpdateContext {
      */
     Sender sender();
 
-    /** The sender's language as an IETF tag, where the platform tells. */
+    /** The sender's language as an IETF tag: the one they have chosen in the bot, or else their client's, if known. */
     @Nullable
     String language();
 

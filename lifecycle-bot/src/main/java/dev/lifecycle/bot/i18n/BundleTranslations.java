@@ -1,6 +1,6 @@
 package dev.lifecycle.bot.i18n;
 
-import java.text.MessageFormat;
+import dev.lifecycle.bot.internal.i18n.PatternSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.MissingResourceException;
@@ -9,7 +9,7 @@ import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;
 
 /** Reads resource bundles without their own falling back, which would prefer the machine's locale to the bot's. */
-record BundleTranslations(String baseName, ClassLoader loader) implements Translations {
+record BundleTranslations(String baseName, ClassLoader loader) implements PatternSource {
 
     private static final ResourceBundle.Control NO_FALLBACK = new ResourceBundle.Control() {
         @Override
@@ -24,11 +24,11 @@ record BundleTranslations(String baseName, ClassLoader loader) implements Transl
     };
 
     @Override
-    public @Nullable String find(String key, Locale locale, Object... arguments) {
+    public @Nullable String pattern(String key, Locale locale) {
         for (Locale candidate : NO_FALLBACK.getCandidateLocales(baseName, locale)) {
             String text = candidate.equals(Locale.ROOT) && !locale.equals(Locale.ROOT) ? null : own(key, candidate);
             if (text != null) {
-                return arguments.length == 0 ? text : new MessageFormat(text, locale).format(arguments);
+                return text;
             }
         }
         return null;

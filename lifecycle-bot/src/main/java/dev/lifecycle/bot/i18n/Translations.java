@@ -20,7 +20,8 @@ public interface Translations {
 
     /**
      * UTF-8 properties files on the classpath, such as {@code texts.properties} and {@code texts_pt_BR.properties} for
-     * the base name {@code texts}. A text that is given arguments is a {@link MessageFormat} pattern.
+     * the base name {@code texts}. A text that is given arguments is a {@link MessageFormat} pattern in which an apostrophe
+     * needs no doubling. With ICU4J on the class path it may use {@code plural} and {@code select}.
      */
     static Translations bundles(String baseName) {
         return bundles(baseName, Thread.currentThread().getContextClassLoader());

@@ -13,4 +13,12 @@ public interface Translator {
      * @param language an IETF tag; null for the default language
      */
     String translate(@Nullable String language, String key, Object... arguments);
+
+    /**
+     * The text in the language that the bot's {@link LanguageResolver} gives for the user, or else in the default language.
+     * It is for code that runs outside a handler.
+     */
+    default String translateFor(String userId, String key, Object... arguments) {
+        return translate(null, key, arguments);
+    }
 }

@@ -15,11 +15,13 @@ import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -100,9 +102,15 @@ public final class Delivery extends Job {
         return new Cancellation(this).run();
     }
 
-    /** Waits, with no worker, until the album that this update begins is whole, and gives its items. */
-    public CompletableFuture<List<IncomingUpdate>> collectAlbum() {
-        return new AlbumCollector(this).collectRest().thenApply(rest -> {
+    /**
+     * Waits, with no worker, until the album that this update begins is whole, and gives its items.
+     *
+     * @param apart tells the items to leave out, which then run by themselves
+     */
+    public CompletableFuture<List<IncomingUpdate>> collectAlbum(Predicate<IncomingUpdate> apart) {
+        return new AlbumCollector(this).collectRest().thenApply(all -> {
+            Map<StoredEntry, IncomingUpdate> rest = new LinkedHashMap<>(all);
+            rest.values().removeIf(apart);
             restOfAlbum = List.copyOf(rest.keySet());
             return Stream.concat(Stream.of(update), rest.values().stream()).toList();
         });

@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.bot;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.spring.BotPlugin;
@@ -15,6 +16,7 @@ import dev.lifecycle.spring.OnPayment;
 import dev.lifecycle.spring.OnRefund;
 import dev.lifecycle.spring.OnUpdate;
 import dev.lifecycle.spring.PluginCallbacks;
+import dev.lifecycle.spring.RateLimit;
 import dev.lifecycle.spring.Require;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
 import dev.lifecycle.spring.internal.BeanMethod;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -33,6 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
@@ -63,8 +67,7 @@ final class AnnotatedPlugins {
 
     /** The beans that are plugins themselves, in their order, each under the guards that it is annotated with. */
     List<Plugin> pluginBeans() {
-        beans.getBeansOfType(Plugin.class)
-                .forEach((name, plugin) -> policies.onBean(name, Plugin.class).forEach(plugin::require));
+        beans.getBeansOfType(Plugin.class).forEach((name, plugin) -> guard(plugin, name, Plugin.class));
         return beans.getBeanProvider(Plugin.class).orderedStream().toList();
     }
 
@@ -88,6 +91,7 @@ final class AnnotatedPlugins {
         scenes.scan(methods).forEach((bean, scene) -> pluginOf(bean).scene(scene));
         methods.find(BotRunner.class).forEach(runner -> pluginOf(runner.beanName()));
         methods.find(Require.class).forEach(this::refuseIfItGuardsNothing);
+        methods.find(RateLimit.class).forEach(this::refuseIfItGuardsNothing);
         Stream.of(beans.getBeanNamesForAnnotation(BotScene.class)).forEach(this::refuseIfItHasNoStep);
         Stream.of(beans.getBeanNamesForAnnotation(BotPlugin.class)).forEach(this::pluginOf);
         for (String bean : beans.getBeanNamesForType(PluginCallbacks.class)) {
@@ -99,11 +103,12 @@ final class AnnotatedPlugins {
         }
     }
 
-    private void refuseIfItGuardsNothing(BeanMethod<Require> guarded) {
+    private void refuseIfItGuardsNothing(BeanMethod<? extends Annotation> guarded) {
         Method method = guarded.method();
         if (!handlerMethods.contains(method) && !AnnotatedElementUtils.hasAnnotation(method, Bean.class)) {
             throw guarded.refuse(
-                    "It is no handler, so nothing would be guarded.", "Move @Require to the handler or its class.");
+                    "It is no handler, so nothing would be guarded.",
+                    "Move @" + guarded.annotation().annotationType().getSimpleName() + " to the handler or its class.");
         }
     }
 
@@ -166,6 +171,8 @@ final class AnnotatedPlugins {
     private HandlerMethod handler(BeanMethod<?> method, Trigger trigger, Class<?> stateType) {
         handlerMethods.add(method.method());
         policies.onMethod(method).forEach(trigger::require);
+        rateLimit(AnnotatedElementUtils.findMergedAnnotation(method.method(), RateLimit.class), method)
+                .ifPresent(trigger::use);
         return new HandlerMethod(method, trigger, stateType);
     }
 
@@ -181,10 +188,32 @@ final class AnnotatedPlugins {
         return beans.findAnnotationOnBean(bean, type, false);
     }
 
+    private void guard(Plugin plugin, String bean, Class<?> type) {
+        policies.onBean(bean, type).forEach(plugin::require);
+        RateLimit limit = Optional.ofNullable(onBean(bean, RateLimit.class))
+                .orElse(AnnotatedElementUtils.findMergedAnnotation(type, RateLimit.class));
+        rateLimit(limit, "bean '" + bean + "'").ifPresent(plugin::use);
+    }
+
+    private Optional<Middleware> rateLimit(@Nullable RateLimit annotation, Object place) {
+        try {
+            return Optional.ofNullable(annotation)
+                    .map(limit -> Middleware.rateLimit(
+                            limit.value(),
+                            DurationStyle.detectAndParse(environment
+                                    .resolveRequiredPlaceholders(limit.per())
+                                    .strip())));
+        } catch (IllegalArgumentException | SetupException unusable) {
+            throw new SetupException(
+                    "The @RateLimit of " + place + " cannot be used: " + unusable.getMessage(),
+                    "Give a positive number, and a period such as 10s or 1h.");
+        }
+    }
+
     private Plugin pluginOf(String beanName) {
         return byBean.computeIfAbsent(beanName, bean -> {
             Plugin plugin = Plugin.named(PluginNames.of(beans, bean));
-            policies.onBean(bean, methods.classOf(bean)).forEach(plugin::require);
+            guard(plugin, bean, methods.classOf(bean));
             BotPlugin annotation = onBean(bean, BotPlugin.class);
             if (annotation == null) {
                 return plugin;

@@ -3,6 +3,7 @@ package dev.lifecycle.spring.bot;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.handler.Middleware;
+import dev.lifecycle.bot.i18n.LanguageResolver;
 import dev.lifecycle.bot.store.SessionStore;
 import dev.lifecycle.spring.BotCustomizer;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -15,6 +16,7 @@ record BotAssembly(BotAnnotations annotated, ConfigurableListableBeanFactory bea
     @Override
     public void customize(Bot bot) {
         beans.getBeanProvider(SessionStore.class).ifAvailable(bot::setSessionStore);
+        beans.getBeanProvider(LanguageResolver.class).ifAvailable(bot::setLanguageResolver);
         annotated.addTo(bot);
         beans.getBeansOfType(Middleware.class).forEach((name, bean) -> bot.addMiddleware(described(name, bean)));
         beans.getBeanProvider(Runner.class).orderedStream().forEach(bot::addRunners);

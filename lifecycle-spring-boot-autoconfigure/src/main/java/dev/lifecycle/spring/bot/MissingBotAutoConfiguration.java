@@ -9,6 +9,7 @@ import dev.lifecycle.spring.OnPayment;
 import dev.lifecycle.spring.OnRefund;
 import dev.lifecycle.spring.OnStep;
 import dev.lifecycle.spring.OnUpdate;
+import dev.lifecycle.spring.RateLimit;
 import dev.lifecycle.spring.Require;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
 import dev.lifecycle.spring.internal.AnnotatedMethods;
@@ -37,6 +38,7 @@ public final class MissingBotAutoConfiguration {
             OnUpdate.class,
             OnStep.class,
             BotRunner.class,
+            RateLimit.class,
             Require.class);
 
     @Bean

@@ -70,7 +70,8 @@ record Policies(ListableBeanFactory beans, Environment environment) {
                             + " and those of Policy beans with &, |, ! and "
                             + "parentheses, and set the properties that it names.");
         }
-        return Policy.all(policies.toArray(Policy[]::new));
+        Policy all = Policy.all(policies.toArray(Policy[]::new));
+        return annotation.silent() ? all.silently() : all;
     }
 
     /** A property that stands alone is bound, so that it can be a YAML list too. */

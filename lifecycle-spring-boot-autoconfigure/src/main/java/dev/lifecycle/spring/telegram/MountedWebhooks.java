@@ -18,13 +18,15 @@ import org.springframework.http.server.RequestPath;
 final class MountedWebhooks {
 
     private final Map<String, WebhookReceiver> byPath = new HashMap<>();
+    private final Environment environment;
 
     /**
      * Mounts the adapters' webhooks.
      *
      * @param basePath the path below which the application gets its requests; empty for the root
      */
-    MountedWebhooks(Iterable<TelegramAdapter> adapters, String basePath) {
+    MountedWebhooks(Iterable<TelegramAdapter> adapters, String basePath, Environment environment) {
+        this.environment = environment;
         for (TelegramAdapter adapter : adapters) {
             adapter.mountWebhook().ifPresent(receiver -> mount(adapter.name(), receiver, basePath));
         }
@@ -71,9 +73,21 @@ final class MountedWebhooks {
         return byPath.isEmpty();
     }
 
-    /** A path is found with or without the application's context path. */
-    Optional<WebhookReceiver> at(RequestPath path) {
+    /**
+     * A path is found with or without the application's context path.
+     *
+     * @param localPort the port at which the request came in
+     */
+    Optional<WebhookReceiver> at(RequestPath path, int localPort) {
         return Optional.ofNullable(byPath.getOrDefault(
-                path.value(), byPath.get(path.pathWithinApplication().value())));
+                        path.value(), byPath.get(path.pathWithinApplication().value())))
+                .filter(receiver -> !isManagementPort(localPort));
+    }
+
+    /** Actuator's own server also serves the application's router functions. */
+    private boolean isManagementPort(int port) {
+        String number = Integer.toString(port);
+        return number.equals(environment.getProperty("local.management.port"))
+                && !number.equals(environment.getProperty("local.server.port"));
     }
 }

@@ -15,7 +15,8 @@ record MvcWebhooks(MountedWebhooks webhooks) implements RouterFunction<ServerRes
     public Optional<HandlerFunction<ServerResponse>> route(ServerRequest request) {
         return webhooks.isEmpty()
                 ? Optional.empty()
-                : webhooks.at(request.requestPath()).map(receiver -> same -> handle(receiver, same));
+                : webhooks.at(request.requestPath(), request.servletRequest().getLocalPort())
+                        .map(receiver -> same -> handle(receiver, same));
     }
 
     private static ServerResponse handle(WebhookReceiver receiver, ServerRequest request) throws IOException {

@@ -9,6 +9,7 @@ import dev.lifecycle.telegram.WebhookOptions;
 import dev.lifecycle.telegram.client.ClientOptions;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanRegistrar;
@@ -60,6 +61,7 @@ final class TelegramAccounts implements BeanRegistrar {
                 .propertyPrefix(prefix)
                 .apiUrl(url(account.apiUrl(), prefix + ".api-url"))
                 .proxy(StringUtils.hasText(account.proxy()) ? url(account.proxy(), prefix + ".proxy") : null)
+                .testEnvironment(account.testEnvironment())
                 .requestTimeout(account.requestTimeout())
                 .rateLimit(account.rateLimit().enabled());
         var options = new TelegramOptions(client)
@@ -72,6 +74,7 @@ final class TelegramAccounts implements BeanRegistrar {
             options.webhook(WebhookOptions.at(url(webhook.url(), prefix + ".webhook.url"))
                     .path(unlessBlank(webhook.path()))
                     .secret(unlessBlank(webhook.secret()))
+                    .certificate(StringUtils.hasText(webhook.certificate()) ? Path.of(webhook.certificate()) : null)
                     .maxConnections(webhook.maxConnections()));
         }
         return new TelegramAdapter(options);

@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param token The token that BotFather gave. If it is blank and there are no further accounts, there is no bot.
  * @param apiUrl The Bot API server.
  * @param proxy An http:// or socks5:// proxy for all requests, with user:password@ if need be.
+ * @param testEnvironment Whether the bot lives in Telegram's test environment, which has its own accounts and tokens.
  * @param failFast Whether start-up fails if the token cannot be checked. A rejected token always fails it.
  * @param deleteWebhook Whether polling may delete a webhook that is still set, instead of failing start-up.
  * @param requestTimeout How long one request may take.
@@ -27,6 +28,7 @@ public record TelegramProperties(
         @Nullable String token,
         @DefaultValue(TelegramDefaults.API_URL) String apiUrl,
         @Nullable String proxy,
+        @DefaultValue("false") boolean testEnvironment,
         @DefaultValue("" + TelegramDefaults.FAIL_FAST) boolean failFast,
         @DefaultValue("" + TelegramDefaults.DELETE_WEBHOOK) boolean deleteWebhook,
 
@@ -56,12 +58,14 @@ public record TelegramProperties(
      * @param url The public URL that Telegram posts to. Setting it switches polling off.
      * @param path Where the requests arrive, if a proxy changes the URL's path.
      * @param secret What Telegram must send with each request. By default it is derived from the token.
+     * @param certificate The PEM file of a self-signed certificate, without its private key, for Telegram to trust.
      * @param maxConnections How many requests Telegram may have open, from 1 to 100.
      */
     public record Webhook(
             @Nullable String url,
             @Nullable String path,
             @Nullable String secret,
+            @Nullable String certificate,
 
             @DefaultValue("" + TelegramDefaults.WEBHOOK_CONNECTIONS)
             int maxConnections) {
@@ -77,6 +81,7 @@ public record TelegramProperties(
             @Nullable String token,
             @Nullable String apiUrl,
             @Nullable String proxy,
+            @Nullable Boolean testEnvironment,
             @Nullable Boolean failFast,
             @Nullable Boolean deleteWebhook,
             @Nullable Duration requestTimeout,
@@ -96,6 +101,7 @@ public record TelegramProperties(
                 account.token(),
                 Objects.requireNonNullElse(account.apiUrl(), apiUrl),
                 account.proxy() == null ? proxy : account.proxy(),
+                Objects.requireNonNullElse(account.testEnvironment(), testEnvironment),
                 Objects.requireNonNullElse(account.failFast(), failFast),
                 Objects.requireNonNullElse(account.deleteWebhook(), deleteWebhook),
                 Objects.requireNonNullElse(account.requestTimeout(), requestTimeout),

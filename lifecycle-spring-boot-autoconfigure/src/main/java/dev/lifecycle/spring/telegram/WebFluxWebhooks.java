@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.telegram;
 
 import dev.lifecycle.telegram.WebhookReceiver;
+import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
@@ -18,7 +19,12 @@ record WebFluxWebhooks(MountedWebhooks webhooks) implements RouterFunction<Serve
     public Mono<HandlerFunction<ServerResponse>> route(ServerRequest request) {
         return webhooks.isEmpty()
                 ? Mono.empty()
-                : Mono.justOrEmpty(webhooks.at(request.requestPath()).map(receiver -> same -> handle(receiver, same)));
+                : Mono.justOrEmpty(webhooks.at(request.requestPath(), localPort(request))
+                        .map(receiver -> same -> handle(receiver, same)));
+    }
+
+    private static int localPort(ServerRequest request) {
+        return request.localAddress().map(InetSocketAddress::getPort).orElse(-1);
     }
 
     private static Mono<ServerResponse> handle(WebhookReceiver receiver, ServerRequest request) {

@@ -30,8 +30,8 @@ public final class WebhookAutoConfiguration {
         @Lazy(false)
         @Order(Ordered.HIGHEST_PRECEDENCE)
         WebFluxWebhooks lifecycleWebhooks(ObjectProvider<TelegramAdapter> adapters, Environment environment) {
-            return new WebFluxWebhooks(
-                    new MountedWebhooks(adapters, MountedWebhooks.pathIn(environment, "spring.webflux.base-path")));
+            return new WebFluxWebhooks(new MountedWebhooks(
+                    adapters, MountedWebhooks.pathIn(environment, "spring.webflux.base-path"), environment));
         }
     }
 
@@ -50,7 +50,7 @@ public final class WebhookAutoConfiguration {
             ServletContext context = servletContext.getIfAvailable();
             String basePath = (context == null ? "" : context.getContextPath())
                     + MountedWebhooks.pathIn(environment, "spring.mvc.servlet.path");
-            return new MvcWebhooks(new MountedWebhooks(adapters, basePath));
+            return new MvcWebhooks(new MountedWebhooks(adapters, basePath, environment));
         }
     }
 }

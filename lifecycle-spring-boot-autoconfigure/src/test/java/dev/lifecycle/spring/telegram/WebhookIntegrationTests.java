@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.telegram.TelegramAdapter;
+import dev.lifecycle.telegram.TelegramOptions;
+import dev.lifecycle.telegram.WebhookOptions;
 import dev.lifecycle.telegram.WebhookReceiver;
+import dev.lifecycle.telegram.client.ClientOptions;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.Ports;
@@ -19,6 +22,9 @@ import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -184,5 +190,59 @@ class WebhookIntegrationTests extends BotApplicationFixture {
         assertThat(output.getAll().lines())
                 .anyMatch(line -> line.contains("DEBUG"))
                 .noneMatch(line -> line.contains(secret));
+    }
+
+    @Test
+    void theManagementPortHasNoWebhook() {
+        var context = run(
+                application,
+                // With both Tomcat and Netty on the class path, each would define the reactive management server.
+                "spring.autoconfigure.exclude=org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration,"
+                        + "org.springframework.boot.tomcat.autoconfigure.actuate.web.server.TomcatReactiveManagementContextAutoConfiguration",
+                "management.server.port=0",
+                "management.server.address=127.0.0.1");
+        String update = "{\"update_id\":99,\"poll\":{}}";
+        assertThat(post("/hook", secretOf(telegram), update)).isEqualTo(200);
+
+        base = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port");
+
+        assertThat(send("GET", "/actuator/health", "none", BodyPublishers.noBody())
+                        .statusCode())
+                .isEqualTo(200);
+        assertThat(post("/hook", secretOf(telegram), update)).isEqualTo(404);
+    }
+
+    @Test
+    void aSelfSignedCertificateIsUploadedButNeverWithItsKey() throws Exception {
+        Path pem = directory.resolve("webhook.pem");
+        for (String step :
+                List.of("-genkeypair -keyalg EC -dname CN=localhost", "-exportcert -rfc -file webhook.pem")) {
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+            command.addAll(List.of((step + " -keystore keys.p12 -storepass password").split(" ")));
+            assertThat(new ProcessBuilder(command)
+                            .directory(directory.toFile())
+                            .start()
+                            .waitFor())
+                    .isZero();
+        }
+        application.properties(
+                "lifecycle.telegram.webhook.certificate=" + pem, "lifecycle.telegram.test-environment=true");
+
+        run(application);
+
+        assertThat(ask("/echo trusted")).isEqualTo("trusted");
+        assertThat(telegram.calls("setWebhook")
+                        .get(0)
+                        .files()
+                        .get("certificate")
+                        .content())
+                .isEqualTo(Files.readAllBytes(pem));
+
+        Files.writeString(pem, Files.readString(pem) + "-----BEGIN PRIVATE KEY-----");
+        var options = new TelegramOptions(ClientOptions.of(telegram.token()).apiUrl(telegram.apiUrl()))
+                .webhook(WebhookOptions.at(URI.create(base)).certificate(pem));
+        assertThatThrownBy(() -> new TelegramAdapter(options))
+                .hasMessageContainingAll("webhook.certificate", "private key");
     }
 }

@@ -15,6 +15,7 @@ public final class ClientOptions {
     private final String token;
     private URI apiUrl = URI.create(TelegramDefaults.API_URL);
     private @Nullable URI proxy;
+    private boolean testEnvironment;
     private boolean rateLimit = TelegramDefaults.RATE_LIMIT;
     private Duration requestTimeout = Duration.ofSeconds(TelegramDefaults.REQUEST_TIMEOUT_SECONDS);
     private String propertyPrefix = TelegramDefaults.PROPERTY_PREFIX;
@@ -55,6 +56,17 @@ public final class ClientOptions {
         return proxy;
     }
 
+    /** Sets whether the bot lives in Telegram's test environment, which has its own accounts and tokens. */
+    public ClientOptions testEnvironment(boolean value) {
+        testEnvironment = value;
+        return this;
+    }
+
+    /** Whether the bot lives in Telegram's test environment. */
+    public boolean testEnvironment() {
+        return testEnvironment;
+    }
+
     /** Sets whether sends keep to Telegram's published limits, as by default. A 429 is waited out either way. */
     public ClientOptions rateLimit(boolean value) {
         rateLimit = value;
@@ -68,7 +80,8 @@ public final class ClientOptions {
 
     /**
      * Sets how long one attempt, or a stalled transfer, may take; 30 seconds by default. It also caps how long a call of
-     * {@link TelegramApi} may wait to start its last attempt.
+     * {@link TelegramApi} may wait to start its last attempt. The answer to an upload, and to a local server's
+     * {@code getFile}, may take 17 times as long.
      */
     public ClientOptions requestTimeout(Duration value) {
         requestTimeout = Objects.requireNonNull(value, "requestTimeout");

@@ -26,10 +26,18 @@ public record BlockingCalls(BotApiClient client) {
         return TelegramJson.resultOf(answer(method, parameters, SETUP_TIMEOUT, () -> {}));
     }
 
-    /** An interrupt aborts the request. */
+    /** Makes a call with a small file as that parameter. */
+    void upload(String method, JsonNode parameters, String fileParameter, byte[] file) throws InterruptedException {
+        await(client.callOnce(method, parameters, fileParameter, file, SETUP_TIMEOUT));
+    }
+
     byte[] answer(String method, JsonNode parameters, Duration timeout, Runnable onWritten)
             throws InterruptedException {
-        CompletableFuture<byte[]> call = client.callOnce(method, TelegramJson.bytes(parameters), timeout, onWritten);
+        return await(client.callOnce(method, TelegramJson.bytes(parameters), timeout, onWritten));
+    }
+
+    /** An interrupt aborts the request. */
+    private static byte[] await(CompletableFuture<byte[]> call) throws InterruptedException {
         try {
             return call.get();
         } catch (ExecutionException failed) {

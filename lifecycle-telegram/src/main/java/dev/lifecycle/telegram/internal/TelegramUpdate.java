@@ -5,11 +5,12 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Sender;
-import dev.lifecycle.telegram.internal.client.TelegramJson;
+import dev.lifecycle.telegram.internal.client.LenientReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
 import org.telegram.telegrambots.meta.api.objects.Update;
@@ -62,6 +63,8 @@ public final class TelegramUpdate implements IncomingUpdate {
             "chat_shared",
             "web_app_data");
 
+    private static final Set<String> VERBATIM = Set.of("code", "pre", "text_link");
+
     final Place place;
 
     /** Of a button's press: its id, and the id of its message or 0. */
@@ -86,6 +89,9 @@ public final class TelegramUpdate implements IncomingUpdate {
     private final @Nullable Content content;
     private final @Nullable MessageStamp stamp;
     private final List<Sender> newMembers;
+    private final boolean urgent;
+    private final @Nullable String markedCommand;
+    private final boolean verbatim;
     private final boolean service;
     private final boolean payment;
     private final boolean refund;
@@ -101,6 +107,12 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.chat = "guest_message".equals(type) ? null : chat(message.path("chat"));
         this.sender = sender(body);
         this.text = body.path(body.has("text") ? "text" : "caption").textValue();
+        JsonNode entities = body.path(body.has("text") ? "entities" : "caption_entities");
+        int commandLength = lengthAtStart(entities, Set.of("bot_command"));
+        this.markedCommand = text != null && commandLength > 0 && commandLength <= text.length()
+                ? text.substring(0, commandLength)
+                : null;
+        this.verbatim = lengthAtStart(entities, VERBATIM) > 0;
         this.place = place(message);
         this.pressId = press ? body.path("id").asText() : "";
         this.pressedMessageId = press ? message.path("message_id").asLong() : 0;
@@ -123,8 +135,22 @@ public final class TelegramUpdate implements IncomingUpdate {
                         .filter(Objects::nonNull)
                         .toList()
                 : List.of();
+        // Each kind of query has a deadline of seconds. A press keeps its place in the chat, as it may answer a
+        // question.
+        this.urgent = (type.endsWith("_query") && !press) || ("chat_join_request".equals(type) && body.has("query_id"));
         this.refund = body.has("refunded_payment");
         this.payment = refund || body.has("successful_payment");
+    }
+
+    /** The length of the entity of one of those types with which the text begins, or 0. */
+    private static int lengthAtStart(JsonNode entities, Set<String> types) {
+        for (JsonNode entity : entities) {
+            if (entity.path("offset").asInt(-1) == 0
+                    && types.contains(entity.path("type").asText())) {
+                return entity.path("length").asInt();
+            }
+        }
+        return 0;
     }
 
     private static @Nullable Chat chat(JsonNode chat) {
@@ -159,7 +185,7 @@ public final class TelegramUpdate implements IncomingUpdate {
         return number == 0 || changedAt == 0 ? null : new MessageStamp(number, changedAt, edited);
     }
 
-    private static @Nullable Sender user(JsonNode user) {
+    static @Nullable Sender user(JsonNode user) {
         if (!user.path("id").isIntegralNumber()) {
             return null;
         }
@@ -252,11 +278,18 @@ public final class TelegramUpdate implements IncomingUpdate {
     }
 
     @Override
+    public @Nullable String markedCommand() {
+        return markedCommand;
+    }
+
+    @Override
+    public boolean beginsVerbatim() {
+        return verbatim;
+    }
+
+    @Override
     public boolean isUrgent() {
-        return switch (type) {
-            case "inline_query", "shipping_query", "pre_checkout_query" -> true;
-            default -> false;
-        };
+        return urgent;
     }
 
     @Override
@@ -341,7 +374,7 @@ public final class TelegramUpdate implements IncomingUpdate {
 
     private <T> T read(Class<T> form) {
         try {
-            return TelegramJson.mapper().readValue(payload, form);
+            return LenientReader.read(payload, form);
         } catch (IOException failure) {
             throw new UncheckedIOException("Update " + id + " does not fit " + form.getName(), failure);
         }

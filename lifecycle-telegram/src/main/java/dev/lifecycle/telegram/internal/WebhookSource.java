@@ -1,12 +1,20 @@
 package dev.lifecycle.telegram.internal;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.telegram.WebhookReceiver;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.client.ClientSettings;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +30,7 @@ public final class WebhookSource implements UpdateSource {
     private final int maxConnections;
     private final String prefix;
     private final String secret;
+    private final byte @Nullable [] certificate;
     private final WebhookHandler receiver;
     private final WebhookMonitor monitor;
     private volatile boolean mounted;
@@ -35,6 +44,7 @@ public final class WebhookSource implements UpdateSource {
             URI url,
             @Nullable String path,
             @Nullable String secret,
+            @Nullable Path certificate,
             int maxConnections) {
         this.url = url.toASCIIString();
         this.maxConnections = maxConnections;
@@ -50,9 +60,28 @@ public final class WebhookSource implements UpdateSource {
         if (maxConnections < 1 || maxConnections > 100) {
             throw client.unusable("webhook.max-connections", "a number from 1 to 100");
         }
+        this.certificate = certificate == null ? null : readCertificate(certificate, client);
         String served = path == null ? URI.create(this.url).getRawPath() : path.strip();
         this.receiver = new WebhookHandler(served.startsWith("/") ? served : "/" + served, path == null, this.secret);
         this.monitor = new WebhookMonitor(name, this.url, receiver::wasReached);
+    }
+
+    private static byte[] readCertificate(Path file, ClientSettings client) {
+        try {
+            String pem = Files.readString(file, StandardCharsets.ISO_8859_1);
+            if (pem.contains("PRIVATE KEY")) {
+                throw client.unusable(
+                        "webhook.certificate", "a file without the private key, as it is sent to Telegram");
+            }
+            byte[] bytes = pem.getBytes(StandardCharsets.ISO_8859_1);
+            if (!pem.contains("BEGIN CERTIFICATE")) {
+                throw new CertificateException("it is not in the PEM format");
+            }
+            CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes));
+            return bytes;
+        } catch (IOException | CertificateException unusable) {
+            throw client.unusable("webhook.certificate", "the path of a certificate's PEM file (" + unusable + ")");
+        }
     }
 
     public WebhookReceiver mount() {
@@ -72,13 +101,16 @@ public final class WebhookSource implements UpdateSource {
     @Override
     public void connect(BlockingCalls calls, Set<String> updateTypes) throws InterruptedException {
         connected = calls;
+        ObjectNode parameters = BlockingCalls.withAllowedUpdates(updateTypes)
+                .put("url", url)
+                .put("secret_token", secret)
+                .put("max_connections", maxConnections);
         try {
-            calls.result(
-                    "setWebhook",
-                    BlockingCalls.withAllowedUpdates(updateTypes)
-                            .put("url", url)
-                            .put("secret_token", secret)
-                            .put("max_connections", maxConnections));
+            if (certificate == null) {
+                calls.result("setWebhook", parameters);
+            } else {
+                calls.upload("setWebhook", parameters, "certificate", certificate);
+            }
         } catch (TelegramException.BadRequest refused) {
             throw new SetupException(
                     "Telegram refused the webhook: " + refused.description() + ".",

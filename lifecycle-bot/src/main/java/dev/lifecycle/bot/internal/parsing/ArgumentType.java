@@ -4,14 +4,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +25,8 @@ public record ArgumentType(String kind, String choices, Function<String, @Nullab
 
     // No exponents: 1e999999999 would take a BigDecimal's user minutes.
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*+|\\.\\d+)");
-    private static final Pattern DURATION_PART = Pattern.compile("\\G(\\d++)([a-z]++)");
-    private static final Map<String, ChronoUnit> UNITS = Map.of(
-            "ms", ChronoUnit.MILLIS,
-            "s", ChronoUnit.SECONDS,
-            "sec", ChronoUnit.SECONDS,
-            "m", ChronoUnit.MINUTES,
-            "min", ChronoUnit.MINUTES,
-            "h", ChronoUnit.HOURS,
-            "d", ChronoUnit.DAYS,
-            "w", ChronoUnit.WEEKS);
+    /** Before exactly three digits a comma may group thousands, so there it is refused rather than guessed at. */
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<=\\d),(?!\\d{3}(?!\\d))(?=\\d)");
 
     private static final ArgumentType INT = whole(Integer::valueOf);
     private static final ArgumentType LONG = whole(Long::valueOf);
@@ -58,7 +48,13 @@ public record ArgumentType(String kind, String choices, Function<String, @Nullab
             Map.entry(boolean.class, BOOLEAN),
             Map.entry(Boolean.class, BOOLEAN),
             Map.entry(UUID.class, new ArgumentType("uuid", "", UUID::fromString)),
-            Map.entry(Duration.class, new ArgumentType("duration", "", ArgumentType::duration)));
+            Map.entry(
+                    Duration.class,
+                    new ArgumentType(
+                            "duration",
+                            "",
+                            word -> TypedDurations.read(
+                                    DECIMAL_COMMA.matcher(word).replaceAll(".")))));
 
     private static final ClassValue<Optional<ArgumentType>> CACHE = new ClassValue<>() {
         @Override
@@ -78,27 +74,44 @@ public record ArgumentType(String kind, String choices, Function<String, @Nullab
     @Nullable
     public Object read(String word) {
         try {
-            return reader.apply(word);
+            return reader.apply(TEXT.kind.equals(kind) ? word : inAscii(word));
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException notOne) {
             return null;
         }
     }
 
     private static ArgumentType whole(Function<String, Number> parser) {
-        return new ArgumentType("whole", "", word -> parser.apply(plainMinus(word)));
+        return new ArgumentType("whole", "", parser::apply);
     }
 
     private static ArgumentType decimal(Function<String, Number> parser) {
         return new ArgumentType("number", "", word -> {
-            String plain = plainMinus(word);
+            String plain = DECIMAL_COMMA.matcher(word).replaceAll(".");
             Number number = DECIMAL.matcher(plain).matches() ? parser.apply(plain) : null;
             return number == null || Double.isInfinite(number.doubleValue()) ? null : number;
         });
     }
 
-    /** Phones and word processors put a minus sign or a dash where a hyphen was meant. */
-    private static String plainMinus(String word) {
-        return word.replace('−', '-').replace('–', '-');
+    /**
+     * Undoes what keyboards do to a value: the digits of other scripts, full-width forms, a dash in place of a minus, and the
+     * invisible marks that keep a number's direction in right-to-left text.
+     */
+    private static String inAscii(String word) {
+        var plain = new StringBuilder(word.length());
+        word.codePoints().forEach(character -> {
+            if (Character.isDigit(character)) {
+                plain.append(Character.digit(character, 10));
+            } else if (character >= '！' && character <= '～') {
+                plain.appendCodePoint(character - '！' + '!');
+            } else if ("−–—‐‑".indexOf(character) >= 0) {
+                plain.append('-');
+            } else if ("\u066b。".indexOf(character) >= 0) {
+                plain.append('.');
+            } else if (Character.getType(character) != Character.FORMAT) {
+                plain.appendCodePoint(Character.isSpaceChar(character) ? ' ' : character);
+            }
+        });
+        return plain.toString();
     }
 
     private static @Nullable Boolean yesOrNo(String word) {
@@ -109,28 +122,10 @@ public record ArgumentType(String kind, String choices, Function<String, @Nullab
         };
     }
 
-    private static @Nullable Duration duration(String word) {
-        String lower = word.toLowerCase(Locale.ROOT);
-        if (lower.startsWith("p")) {
-            // ISO 8601 as Java reads it allows a sign on each part.
-            return word.contains("-") ? null : Duration.parse(word);
-        }
-        Duration sum = Duration.ZERO;
-        int end = 0;
-        for (Matcher part = DURATION_PART.matcher(lower); part.find(); end = part.end()) {
-            ChronoUnit unit = UNITS.get(part.group(2));
-            if (unit == null) {
-                return null;
-            }
-            sum = sum.plus(unit.getDuration().multipliedBy(Long.parseLong(part.group(1))));
-        }
-        return end > 0 && end == lower.length() ? sum : null;
-    }
-
     private static ArgumentType oneOf(Object[] constants) {
         Map<String, Object> byWord = new LinkedHashMap<>();
         for (Object constant : constants) {
-            byWord.putIfAbsent(((Enum<?>) constant).name().toLowerCase(Locale.ROOT), constant);
+            byWord.putIfAbsent(inAscii(((Enum<?>) constant).name()).toLowerCase(Locale.ROOT), constant);
         }
         return new ArgumentType(
                 "choice",

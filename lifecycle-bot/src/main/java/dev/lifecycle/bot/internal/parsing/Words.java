@@ -1,5 +1,7 @@
 package dev.lifecycle.bot.internal.parsing;
 
+import org.jspecify.annotations.Nullable;
+
 /** Reads what a user typed, word by word. Quotes join words. */
 public final class Words {
 
@@ -50,6 +52,19 @@ public final class Words {
     public void skip() {
         int closing = closingQuote();
         position = skipSpace(text, closing < 0 ? endOfWord(text, position) : closing + 1);
+    }
+
+    /** The next words as typed, quotes included; null if there are fewer. */
+    public @Nullable String peek(int count) {
+        int end = position;
+        for (int word = 0; word < count; word++) {
+            int start = skipSpace(text, end);
+            if (start == text.length()) {
+                return null;
+            }
+            end = endOfWord(text, start);
+        }
+        return text.substring(position, end);
     }
 
     /** All that is left, as typed. */

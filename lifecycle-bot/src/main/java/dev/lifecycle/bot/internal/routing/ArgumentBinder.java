@@ -8,6 +8,7 @@ import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.parsing.ArgumentType;
 import dev.lifecycle.bot.internal.parsing.Words;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds what an update gives to a handler's arguments. */
 public final class ArgumentBinder {
+
+    /** A number and a unit for each of the six units. */
+    private static final int MOST_DURATION_WORDS = 12;
 
     private final List<Argument<?>> arguments;
     private final HandlerMatch target;
@@ -77,7 +81,7 @@ public final class ArgumentBinder {
         Argument<?> passedOver = null;
         for (Argument<?> argument : arguments) {
             boolean missing = words.isAtEnd();
-            Object value = missing ? null : read(argument, values.size() == arguments.size() - 1, words);
+            Object value = missing ? null : read(values.size(), words);
             if (value == null && !argument.isOptional()) {
                 throw wrong(argument, missing);
             }
@@ -92,12 +96,26 @@ public final class ArgumentBinder {
         return values;
     }
 
-    private static @Nullable Object read(Argument<?> argument, boolean last, Words words) {
+    private @Nullable Object read(int index, Words words) {
+        Argument<?> argument = arguments.get(index);
+        boolean last = index == arguments.size() - 1;
         if (last && argument.type() == String.class) {
             return words.takeRest();
         }
+        boolean takesSeveral = argument.type() == Duration.class;
+        // Between two durations the shortest reading wins, so that "1h 30m" gives each its own.
+        boolean shortest = !last && arguments.get(index + 1).type() == Duration.class;
         Object value = typeOf(argument).read(words.peek());
-        if (value != null) {
+        int taken = value == null ? 0 : 1;
+        for (int count = 2; takesSeveral && count <= MOST_DURATION_WORDS && (value == null || !shortest); count++) {
+            String several = words.peek(count);
+            Object longer = several == null ? null : typeOf(argument).read(several);
+            if (longer != null) {
+                value = longer;
+                taken = count;
+            }
+        }
+        for (; taken > 0; taken--) {
             words.skip();
         }
         return value;

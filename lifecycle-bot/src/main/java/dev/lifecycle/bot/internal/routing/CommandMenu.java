@@ -1,5 +1,7 @@
 package dev.lifecycle.bot.internal.routing;
 
+import dev.lifecycle.bot.adapter.CommandList;
+import dev.lifecycle.bot.adapter.CommandList.Audience;
 import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.PluginStatus;
@@ -9,10 +11,9 @@ import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The described commands, for the platform's menu and for {@code /help}. */
@@ -49,6 +50,9 @@ public final class CommandMenu {
 
     private static final String HELP = "help";
 
+    /** Each user's menu costs a call for each language at every start, so a command with more users gives them none. */
+    private static final int MOST_USERS = 50;
+
     private final List<RegisteredHandler> described;
     private final Localizer localizer;
     private final String prefix;
@@ -74,24 +78,56 @@ public final class CommandMenu {
         return Optional.of(help);
     }
 
-    /** The entries by language. The empty language is the default, and only those that differ from it are there. */
-    public Map<String, List<MenuEntry>> byLanguage() {
-        Map<String, List<MenuEntry>> menus = new TreeMap<>();
-        if (!described.isEmpty()) {
-            List<MenuEntry> byDefault = entries(null);
-            menus.put("", byDefault);
-            Localizer.languages().forEach(language -> menus.put(language, entries(language)));
-            menus.entrySet()
-                    .removeIf(
-                            menu -> !menu.getKey().isEmpty() && menu.getValue().equals(byDefault));
-        }
-        return menus;
+    /** The menus that differ from what their audience would see otherwise. */
+    public List<CommandList> lists() {
+        List<RegisteredHandler> inPrivate = openTo(Audience.PRIVATE_CHATS, "");
+        List<RegisteredHandler> inGroups = openTo(Audience.GROUPS, "");
+        List<RegisteredHandler> everywhere =
+                inPrivate.stream().filter(inGroups::contains).toList();
+        List<CommandList> lists = new ArrayList<>();
+        add(lists, Audience.EVERYONE, "", everywhere, List.of());
+        add(lists, Audience.PRIVATE_CHATS, "", inPrivate, everywhere);
+        add(lists, Audience.GROUPS, "", inGroups, everywhere);
+        add(lists, Audience.GROUP_ADMINS, "", openTo(Audience.GROUP_ADMINS, ""), inGroups);
+        described.stream()
+                .map(command -> command.policy().users())
+                .filter(users -> users.size() <= MOST_USERS)
+                .flatMap(Set::stream)
+                .distinct()
+                .sorted()
+                .forEach(user -> add(lists, Audience.USER, user, openTo(Audience.USER, user), inPrivate));
+        return lists;
     }
 
-    /** The platform shows its menu to everyone, so guarded commands are left out. */
-    private List<MenuEntry> entries(@Nullable String language) {
+    /** A command whose policy only an update can answer is in no menu. */
+    private List<RegisteredHandler> openTo(Audience audience, String userId) {
         return described.stream()
-                .filter(command -> !command.isGuarded())
+                .filter(command ->
+                        Boolean.TRUE.equals(command.policy().verdicts().on(audience, userId)))
+                .toList();
+    }
+
+    /** The platform goes by the audience before the language, so each audience needs all its languages. */
+    private void add(
+            List<CommandList> lists,
+            Audience audience,
+            String userId,
+            List<RegisteredHandler> commands,
+            List<RegisteredHandler> otherwise) {
+        if (commands.isEmpty() || commands.equals(otherwise)) {
+            return;
+        }
+        List<MenuEntry> byDefault = entries(commands, null);
+        lists.add(new CommandList(audience, userId, "", byDefault));
+        Localizer.languages().stream()
+                .sorted()
+                .map(language -> new CommandList(audience, userId, language, entries(commands, language)))
+                .filter(list -> !list.entries().equals(byDefault))
+                .forEach(lists::add);
+    }
+
+    private List<MenuEntry> entries(List<RegisteredHandler> commands, @Nullable String language) {
+        return commands.stream()
                 .map(route ->
                         new MenuEntry(route.trigger().name().toLowerCase(Locale.ROOT), description(route, language)))
                 .toList();

@@ -85,12 +85,11 @@ public final class HandlerTable {
     /** The handler of the command that the message holds. */
     @Nullable
     HandlerMatch command(IncomingUpdate message, Set<String> usernames) {
-        String text = message.text();
-        if (text == null || commands.isEmpty()) {
+        if (message.text() == null || commands.isEmpty()) {
             return null;
         }
         for (String prefix : prefixes) {
-            CommandLine line = CommandLine.parse(text, prefix, usernames);
+            CommandLine line = CommandLine.parse(message, prefix, usernames, commands::containsKey);
             RegisteredHandler route = line == null ? null : commands.get(line.name());
             if (line != null && route != null && route.isActive()) {
                 return new HandlerMatch(route, line.arguments(), null, prefix + line.name());

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A handler in a bot.
  *
  * @param label what the log calls it
+ * @param policy its plugin's policies and then its own, as one
  * @param warnedOfResult whether the log has said that it returns something that is not sent
  */
 public record RegisteredHandler(
@@ -25,6 +26,7 @@ public record RegisteredHandler(
         UpdateHandler handler,
         String label,
         Role role,
+        KnownPolicy policy,
         AtomicBoolean warnedOfResult) {
 
     /** What a handler is to a scene. */
@@ -45,18 +47,25 @@ public record RegisteredHandler(
         }
     }
 
+    RegisteredHandler(PluginSlot slot, Trigger.Definition trigger, UpdateHandler handler, String label, Role role) {
+        this(
+                slot,
+                trigger,
+                handler,
+                label,
+                role,
+                KnownPolicy.of(Policy.all(Stream.concat(slot.plugin.policies().stream(), trigger.policies().stream())
+                        .toArray(Policy[]::new))),
+                new AtomicBoolean());
+    }
+
     public static RegisteredHandler of(Plugin.Binding binding, PluginSlot slot) {
         return of(binding, slot, Role.PLAIN);
     }
 
     static RegisteredHandler of(Plugin.Binding binding, PluginSlot slot, Role role) {
         return new RegisteredHandler(
-                slot,
-                binding.trigger(),
-                binding.handler(),
-                binding.trigger() + " of plugin " + slot.name(),
-                role,
-                new AtomicBoolean());
+                slot, binding.trigger(), binding.handler(), binding.trigger() + " of plugin " + slot.name(), role);
     }
 
     public boolean isActive() {
@@ -69,12 +78,6 @@ public record RegisteredHandler(
 
     boolean needsText() {
         return trigger.pattern() != null || trigger.arguments().stream().anyMatch(argument -> !argument.isOptional());
-    }
-
-    /** Its plugin's policies and then its own, as one. */
-    public Policy policy() {
-        return Policy.all(Stream.concat(slot.plugin.policies().stream(), trigger.policies().stream())
-                .toArray(Policy[]::new));
     }
 
     /** The names of the buttons that it takes. */

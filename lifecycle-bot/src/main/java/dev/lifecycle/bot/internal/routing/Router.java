@@ -97,6 +97,15 @@ public final class Router {
         return menu;
     }
 
+    /** Whether a later item of an album is for a command, and not for the handler that takes the album. */
+    public boolean runsCommand(IncomingUpdate item, Set<String> usernames, @Nullable ActiveStep step) {
+        if (step != null && step.entry().everyStep().command(item, usernames) != null) {
+            return true;
+        }
+        return named(item, usernames) != null
+                && (step == null || !step.entry().scene().claimsCommands());
+    }
+
     public boolean isImmediate(IncomingUpdate update, Set<String> usernames) {
         HandlerMatch named = hasImmediate ? named(update, usernames) : null;
         return named != null && named.trigger().immediate();
@@ -174,7 +183,7 @@ public final class Router {
             StepFinder steps,
             List<HandlerMatch> targets) {
         String text = Objects.requireNonNullElse(message.text(), "");
-        boolean command = known || prefixes.stream().anyMatch(prefix -> CommandLine.looksLikeOne(text, prefix));
+        boolean command = known || prefixes.stream().anyMatch(prefix -> CommandLine.looksLikeOne(message, prefix));
         Predicate<SceneRegistry.Entry> hasCommand = entry -> entry.everyStep().command(message, usernames) != null;
         if (command && !scenes.any(hasCommand.or(entry -> entry.scene().claimsCommands()))) {
             return;

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,8 +122,7 @@ public final class SceneRegistry {
             @Nullable UpdateHandler action, Role role, String label, PluginSlot slot) {
         return action == null
                 ? null
-                : new RegisteredHandler(
-                        slot, Trigger.step(label).definition(), action, label, role, new AtomicBoolean());
+                : new RegisteredHandler(slot, Trigger.step(label).definition(), action, label, role);
     }
 
     public boolean isEmpty() {

@@ -4,10 +4,10 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.Scenes;
-import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.UpdateProcessor;
+import dev.lifecycle.bot.internal.i18n.Localizer;
 import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
@@ -27,7 +27,7 @@ record AccountHandlers(
         Scenes scenes,
         Router router,
         HandlerSettings settings,
-        Translator translator,
+        Localizer translator,
         Plugins plugins,
         LifecycleBus bus,
         QueueThreads workers,

@@ -20,6 +20,7 @@ import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.time.LifecycleClock;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +154,11 @@ final class DefaultUpdateContext implements UpdateContext {
     @Override
     public @Nullable String language() {
         Sender sender = member == null ? update().sender() : member;
-        return sender == null ? null : sender.language();
+        if (sender == null) {
+            return null;
+        }
+        String chosen = account.translator().chosenBy(sender.id(), update().chat());
+        return chosen == null ? sender.language() : chosen;
     }
 
     @Override
@@ -296,6 +301,18 @@ final class DefaultUpdateContext implements UpdateContext {
         PluginContext before = plugin;
         plugin = next;
         return before;
+    }
+
+    /** A failure over a remark in a group, or over a notice, is nothing that anyone there waits to hear about. */
+    boolean isTalkingToBot() {
+        Chat chat = update().chat();
+        return isAddressed()
+                || replies.isForPress()
+                || (IncomingUpdate.MESSAGE.equals(update().type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
+    }
+
+    LifecycleClock clock() {
+        return account.bus().clock();
     }
 
     /** Whether the update has reached a command or a scene. */

@@ -139,11 +139,12 @@ final class HandlerChain {
                         return;
                     }
                     refused = true;
-                    if (trigger.kind() == Trigger.Kind.COMMAND
-                            || context.update().buttonData() != null) {
+                    if (trigger.kind() != Trigger.Kind.COMMAND
+                            && context.update().buttonData() == null) {
+                        offerToNext = true;
+                    } else if (!target.registered().policy().silent()) {
                         throw new UserError(context.translate("lifecycle.denied"));
                     }
-                    offerToNext = true;
                 }));
 
         return offerToNext;

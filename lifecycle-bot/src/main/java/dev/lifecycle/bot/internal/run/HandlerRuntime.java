@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.CommandList;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
-import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.Scenes;
@@ -31,7 +31,6 @@ import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.queue.internal.StagingWriter;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -140,11 +139,12 @@ public final class HandlerRuntime {
         }
     }
 
-    /** The menu by language, the empty one being the default. Empty where no command begins with a slash. */
-    public Map<String, List<MenuEntry>> menus() {
-        return requireNonNull(settings).prefixes().contains("/")
-                ? requireNonNull(router).menu().byLanguage()
-                : Map.of();
+    /** The command menus. Empty if the platform's are to be left alone, as where no command begins with a slash. */
+    public Optional<List<CommandList>> menus() {
+        HandlerSettings chosen = requireNonNull(settings);
+        return chosen.menu() && chosen.prefixes().contains("/")
+                ? Optional.of(requireNonNull(router).menu().lists())
+                : Optional.empty();
     }
 
     /** Emits {@code module.register} for each plugin. */

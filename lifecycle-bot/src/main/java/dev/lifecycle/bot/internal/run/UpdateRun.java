@@ -155,7 +155,10 @@ final class UpdateRun {
         if (update.albumId() != null
                 && context.album == null
                 && targets.stream().anyMatch(target -> target.trigger().album())) {
-            return delivery.collectAlbum().thenAccept(items -> context.album = items);
+            ActiveStep step = targets.get(0).isInScene() ? context.session.current() : null;
+            return delivery.collectAlbum(item ->
+                            account.router().runsCommand(item, account.adapter().usernames(), step))
+                    .thenAccept(items -> context.album = items);
         }
         return null;
     }
@@ -286,19 +289,11 @@ final class UpdateRun {
             outage = thrown;
         } else {
             failure = interruption == Interruption.TIMED_OUT ? delivery.timeout(thrown) : thrown;
-            if (isTalkingToBot() && !(thrown instanceof ReplayRefusedException)) {
+            if (context.isTalkingToBot() && !(thrown instanceof ReplayRefusedException)) {
                 replies.tell(context.translate("lifecycle.error"), isInStepForMessages());
             }
         }
         replies.answerPress(null);
-    }
-
-    /** A failure over a remark in a group, or over a notice, is nothing that anyone there waits to hear about. */
-    private boolean isTalkingToBot() {
-        Chat chat = update.chat();
-        return context.isAddressed()
-                || replies.isForPress()
-                || (IncomingUpdate.MESSAGE.equals(update.type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
     }
 
     private boolean isInStepForMessages() {

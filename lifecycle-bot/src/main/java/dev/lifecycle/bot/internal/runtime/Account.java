@@ -6,15 +6,17 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.CommandList;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
-import dev.lifecycle.bot.adapter.MenuEntry;
 import dev.lifecycle.bot.delivery.InboxStatus;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.outbox.OutboxParts;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
+import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.hooks.AdapterBotOffline;
@@ -65,6 +67,9 @@ final class Account implements Intake {
 
     @GuardedBy("this")
     private boolean stopping;
+
+    @GuardedBy("this")
+    private CompletableFuture<Void> menusPublished = flowing;
 
     Account(Adapter adapter, boolean disabled, LifecycleBus bus, QueueThreads workers, OutboxParts outboxes) {
         this.adapter = adapter;
@@ -198,20 +203,21 @@ final class Account implements Intake {
     }
 
     /** Sets the platform's menu in the background, once updates flow. A bot that only sends leaves it alone. */
-    void publishMenu(Supplier<Map<String, List<MenuEntry>>> menus) {
-        flowing.thenRunAsync(
-                        () -> {
-                            // One at a time, so that the last to read the menus is the last to publish them.
-                            synchronized (flowing) {
-                                Map<String, List<MenuEntry>> current = inbox == null ? Map.of() : menus.get();
-                                if (!current.isEmpty()) {
-                                    adapter.publishMenu(current);
-                                }
-                            }
-                        },
+    synchronized void publishMenus(Supplier<Optional<List<CommandList>>> menus, Storage storage) {
+        // One after another, so that the last to read the menus is the last to publish them.
+        menusPublished = menusPublished
+                .thenComposeAsync(
+                        earlier -> menus.get()
+                                .filter(lists -> inbox != null && !isStopping())
+                                .map(lists -> new PublishedMenus(adapter, storage.values(Inbox.accountOf(adapter)))
+                                        .publish(lists, workers.callbacks())
+                                        .thenRun(() -> {}))
+                                .orElse(flowing),
                         workers.callbacks())
                 .exceptionally(failure -> {
-                    log.warn("Could not set the command menu of {}", adapter.name(), failure);
+                    if (!isStopping()) {
+                        log.warn("Could not set the command menu of {}", adapter.name(), failure);
+                    }
                     return null;
                 });
     }

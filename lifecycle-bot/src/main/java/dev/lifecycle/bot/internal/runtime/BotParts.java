@@ -152,7 +152,7 @@ record BotParts(
     }
 
     void publishMenus() {
-        enabledAccounts().forEach(account -> account.publishMenu(handlers::menus));
+        enabledAccounts().forEach(account -> account.publishMenus(handlers::menus, storage));
     }
 
     /** Unloading a plugin removes all that its owner has on the bus. */

@@ -11,6 +11,7 @@ import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Scenes;
+import dev.lifecycle.bot.i18n.LanguageResolver;
 import dev.lifecycle.bot.i18n.Translations;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Inbox;
@@ -178,6 +179,12 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
             }
         }
         return this;
+    }
+
+    @Override
+    public Bot setLanguageResolver(LanguageResolver resolver) {
+        return configure(
+                "setLanguageResolver", () -> parts.handlers().localizer().resolveWith(resolver));
     }
 
     @Override

@@ -25,6 +25,9 @@ record ApiRequest(
         @Nullable LongFunction<RequestBody> bodyForChat,
         @Nullable Runnable onWritten) {
 
+    /** With the default timeout this is 510 seconds. */
+    private static final int TRANSFER_TIMEOUTS = 17;
+
     /** Reads the method now, so that later changes to it do not matter. */
     static ApiRequest of(PartialBotApiMethod<?> method, Endpoint endpoint, Duration timeout) throws IOException {
         var uploads = new Uploads();
@@ -45,6 +48,15 @@ record ApiRequest(
                         uploads)
                 : null;
         return new ApiRequest(endpoint, Transport.Pool.SENDS, timeout, body, chatOf(parameters), bodyForChat, null);
+    }
+
+    /**
+     * How long to wait for the answer once the request has been written. The server answers an upload only when it has
+     * passed the file on, and gives that up to 500 seconds.
+     */
+    Duration answerTimeout() {
+        boolean slow = pool == Transport.Pool.SENDS && (endpoint.movesFile || body instanceof Multipart);
+        return slow ? timeout.multipliedBy(TRANSFER_TIMEOUTS) : timeout;
     }
 
     /** The key of the flood limit that it counts against in {@link ChatLimits}, or null if it has no chat. */

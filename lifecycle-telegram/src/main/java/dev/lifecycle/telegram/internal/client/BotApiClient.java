@@ -2,6 +2,7 @@ package dev.lifecycle.telegram.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.EncodedCall;
 import dev.lifecycle.bus.LifecycleBus;
@@ -18,6 +19,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -107,6 +109,15 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         var request = new ApiRequest(
                 endpoint(method), Pool.POLLS, timeout, new RequestBody.Parameters(json), null, null, onWritten);
         return context.submit(request, CallPolicy.ONCE);
+    }
+
+    /** As {@link #callOnce(String, byte[], Duration, Runnable)}, with a small file as that parameter. */
+    public CompletableFuture<byte[]> callOnce(
+            String method, JsonNode parameters, String fileParameter, byte[] file, Duration timeout) {
+        var upload = new Multipart.Upload(fileParameter, fileParameter, Multipart.Content.of(file));
+        var body = new Multipart(parameters, List.of(upload));
+        return context.submit(
+                new ApiRequest(endpoint(method), Pool.POLLS, timeout, body, null, null, null), CallPolicy.ONCE);
     }
 
     /**
@@ -239,7 +250,15 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
     public <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {
         try {
             return method.deserializeResponse(new String(answer, UTF_8));
-        } catch (TelegramApiRequestException | RuntimeException e) {
+        } catch (TelegramApiRequestException | RuntimeException tooStrict) {
+            return decodeLeniently(method, answer);
+        }
+    }
+
+    private <T extends Serializable> T decodeLeniently(PartialBotApiMethod<T> method, byte[] answer) {
+        try {
+            return LenientReader.resultOf(method, TelegramJson.resultOf(answer));
+        } catch (IOException | RuntimeException e) {
             String reason = "Telegram accepted the call, but its result cannot be read: " + context.token.describe(e);
             throw new TelegramException(method.getMethod(), 0, reason);
         }

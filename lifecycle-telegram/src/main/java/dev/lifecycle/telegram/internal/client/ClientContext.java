@@ -1,5 +1,6 @@
 package dev.lifecycle.telegram.internal.client;
 
+import dev.lifecycle.bot.internal.ClockMeter;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.internal.CallbackPool;
 import dev.lifecycle.internal.Threads;

@@ -19,6 +19,7 @@ public record ClientSettings(
         BotToken token,
         URI apiUrl,
         @Nullable URI proxy,
+        boolean testEnvironment,
         boolean rateLimit,
         Duration requestTimeout,
         String propertyPrefix) {
@@ -36,6 +37,7 @@ public record ClientSettings(
                 BotToken.parse(options.token(), options.propertyPrefix() + ".token"),
                 options.apiUrl(),
                 options.proxy(),
+                options.testEnvironment(),
                 options.rateLimit(),
                 options.requestTimeout(),
                 options.propertyPrefix());
@@ -70,10 +72,20 @@ public record ClientSettings(
 
     /** 64 hex digits that follow from the token and the purpose, and from which the token cannot be worked out. */
     public String deriveSecret(String purpose) {
+        return HexFormat.of().formatHex(hmac(token.reveal().getBytes(StandardCharsets.UTF_8), purpose));
+    }
+
+    /** The hash that Telegram puts beside those fields of a Mini App's {@code initData}. */
+    public String miniAppHash(String fields) {
+        return HexFormat.of()
+                .formatHex(hmac(hmac("WebAppData".getBytes(StandardCharsets.UTF_8), token.reveal()), fields));
+    }
+
+    private static byte[] hmac(byte[] key, String message) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(token.reveal().getBytes(StandardCharsets.UTF_8), mac.getAlgorithm()));
-            return HexFormat.of().formatHex(mac.doFinal(purpose.getBytes(StandardCharsets.UTF_8)));
+            mac.init(new SecretKeySpec(key, mac.getAlgorithm()));
+            return mac.doFinal(message.getBytes(StandardCharsets.UTF_8));
         } catch (GeneralSecurityException impossible) {
             throw new IllegalStateException("Every JVM has HmacSHA256", impossible);
         }

@@ -10,6 +10,9 @@ final class Endpoint {
     private static final Pattern SENDS_MESSAGE = Pattern.compile("(?i)(send|copy|forward)(?!chat|gift|.*draft).+");
     private static final Pattern SHOWS_TYPING = Pattern.compile("(?i)send(chataction|.*draft)");
 
+    private static final Pattern MOVES_FILE = Pattern.compile(
+            "(?i)getfile|editmessagemedia|send(photo|livephoto|video|videonote|animation|audio|voice|document|mediagroup|paidmedia)");
+
     final String name;
     final HttpMethod verb;
     final String path;
@@ -19,6 +22,9 @@ final class Endpoint {
     /** Whether it is a draft or a chat action. */
     final boolean showsTyping;
 
+    /** Whether a local server may have to move a file from or to Telegram before it answers. */
+    final boolean movesFile;
+
     private Endpoint(
             String name, HttpMethod verb, ClientSettings settings, BotToken token, String before, String after) {
         String root = settings.apiUrl().getRawPath().replaceFirst("/+$", "");
@@ -26,8 +32,10 @@ final class Endpoint {
                 settings.apiUrl().getScheme() + "://" + settings.apiUrl().getRawAuthority();
         this.name = name;
         this.verb = verb;
-        this.path = root + before + token.reveal() + "/" + after;
-        this.publicUrl = origin + root + before + token + "/" + token.scrub(after);
+        String environment = settings.testEnvironment() ? "/test/" : "/";
+        this.path = root + before + token.reveal() + environment + after;
+        this.publicUrl = origin + root + before + token + environment + token.scrub(after);
+        this.movesFile = !settings.isCloud() && MOVES_FILE.matcher(name).matches();
         this.sendsMessage = SENDS_MESSAGE.matcher(name).matches();
         this.showsTyping = SHOWS_TYPING.matcher(name).matches();
     }

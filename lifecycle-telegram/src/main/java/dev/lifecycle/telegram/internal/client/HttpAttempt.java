@@ -11,6 +11,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,9 @@ final class HttpAttempt {
             return;
         }
         written = true;
+        if (request.endpoint().movesFile) {
+            restartTimer();
+        }
         var writing = request.body() instanceof RequestBody.Parameters json
                 ? opened.putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(Buffer.buffer(json.bytes))
                 : opened.end();
@@ -134,8 +138,8 @@ final class HttpAttempt {
             gone.complete(null);
             return;
         }
-        restartTimer();
         written = last;
+        restartTimer();
         (last ? opened.end(chunk).onSuccess(ignored -> flushed = true) : opened.write(chunk))
                 .onComplete(gone::complete, gone::completeExceptionally);
     }
@@ -197,7 +201,7 @@ final class HttpAttempt {
     }
 
     private void timedOut() {
-        String limit = " within " + request.timeout().toMillis() + " ms";
+        String limit = " within " + timeout().toMillis() + " ms";
         fail(
                 written
                         ? new TelegramException.TimedOut(method, 0, "the request was sent, but no answer came" + limit)
@@ -215,7 +219,11 @@ final class HttpAttempt {
 
     private void restartTimer() {
         timer.cancel();
-        timer = io.timeout(request.timeout(), this::timedOut);
+        timer = io.timeout(timeout(), this::timedOut);
+    }
+
+    private Duration timeout() {
+        return written ? request.answerTimeout() : request.timeout();
     }
 
     /** True for the first caller only. */

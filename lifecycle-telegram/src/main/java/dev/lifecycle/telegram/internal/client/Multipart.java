@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
  * Parameters with uploads, as a stream of known length. Vert.x's own form encoder will not do: it reads files on the
@@ -32,6 +33,9 @@ final class Multipart implements RequestBody {
 
     record Upload(String partName, String fileName, Content content) {}
 
+    /** The server percent-decodes a file's name. These would else be decoded, or end the header's value. */
+    private static final Pattern NOT_IN_NAME = Pattern.compile("[%\";\\\\\\p{Cntrl}]");
+
     private final String boundary = UUID.randomUUID().toString();
     private final List<Content> pieces = new ArrayList<>();
 
@@ -41,7 +45,9 @@ final class Multipart implements RequestBody {
             addText(partStart(field.getKey()) + "\r\n\r\n" + (value.isTextual() ? value.asText() : value) + "\r\n");
         }
         for (Upload upload : uploads) {
-            String fileName = upload.fileName().replaceAll("[\"\\\\\\p{Cntrl}]", "_");
+            String fileName = NOT_IN_NAME
+                    .matcher(upload.fileName())
+                    .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
             addText(partStart(upload.partName()) + "; filename=\"" + fileName
                     + "\"\r\nContent-Type: application/octet-stream\r\n\r\n");
             pieces.add(upload.content());

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 
 /** The Jackson 2 mapper for {@code telegrambots-meta} types, which an application's Jackson 3 mapper cannot read. */
 public final class TelegramJson {
@@ -38,5 +39,11 @@ public final class TelegramJson {
         } catch (IOException unreadable) {
             throw new UncheckedIOException("Telegram's answer is not JSON", unreadable);
         }
+    }
+
+    /** Whether it is one of the Bot API's objects. A row of buttons is a class of the library too, but a list. */
+    static boolean isApiObject(Class<?> type) {
+        return type.getName().startsWith("org.telegram.telegrambots.meta.api.")
+                && !Collection.class.isAssignableFrom(type);
     }
 }

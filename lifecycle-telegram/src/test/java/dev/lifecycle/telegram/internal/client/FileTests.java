@@ -78,7 +78,8 @@ class FileTests extends ClientFixture {
         ApiCall call = telegram.sent().get(0);
         assertThat(call.chatId()).isEqualTo(-1005);
         assertThat(call.param("caption")).isEqualTo(photo.getCaption());
-        assertThat(call.files().get("photo").fileName()).isEqualTo("\u0447\u0430\u0439 _1___.png");
+        assertThat(call.files().get("photo").fileName())
+                .isEqualTo(photo.getPhoto().getMediaName());
         assertThat(call.files().get("photo").content()).asString().isEqualTo("pixels");
     }
 

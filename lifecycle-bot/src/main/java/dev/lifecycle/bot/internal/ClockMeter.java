@@ -1,10 +1,10 @@
-package dev.lifecycle.telegram.internal.client;
+package dev.lifecycle.bot.internal;
 
 import dev.lifecycle.time.LifecycleClock;
 import io.github.bucket4j.TimeMeter;
 
 /** Lets Bucket4j read our clock. */
-record ClockMeter(LifecycleClock clock) implements TimeMeter {
+public record ClockMeter(LifecycleClock clock) implements TimeMeter {
 
     @Override
     public long currentTimeNanos() {
