@@ -75,7 +75,7 @@ public interface Emitter {
     /**
      * As {@link #fire(Hook, Object)} for an event loop: the call never blocks, and the caller delays its own work.
      *
-     * @return done once the queue has room for the event. If it had to wait it completes on a thread of the bus, so
+     * @return done once the queue has room for the event, and it is stored for its durable handlers. If it had to wait it completes on a thread of the bus, so
      *     move what follows back to your own.
      */
     <T> CompletableFuture<Void> fireWhenRoom(Hook<T> hook, T data);

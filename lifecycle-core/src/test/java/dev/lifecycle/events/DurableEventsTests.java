@@ -13,6 +13,7 @@ import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Queue;
@@ -319,6 +320,27 @@ class DurableEventsTests extends EventsFixture {
 
         node.started();
         expect("sync", "or throw", "emit", "fire", "when room");
+    }
+
+    @Test
+    void fireWhenRoomDoesNotWaitForTheStorage() throws SQLException {
+        use("postgres");
+        Hook<String> hook = Hook.of("order.note", String.class);
+        Node node = node();
+        node.bus.register(hook, new HandlerOptions<String>().durable("note"), this::hear);
+        node.started();
+
+        CompletableFuture<Void> stored;
+        try (Connection blocker = postgres.getConnection();
+                Statement statement = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            statement.execute("LOCK lifecycle_staged");
+            stored = node.bus.fireWhenRoom(hook, "later");
+            assertThat(stored).isNotDone();
+        }
+
+        stored.join();
+        expect("later");
     }
 
     @Test

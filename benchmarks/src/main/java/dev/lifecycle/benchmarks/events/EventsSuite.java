@@ -50,7 +50,7 @@ public final class EventsSuite {
         var table = new Table(
                 "Durable events",
                 "Eight threads each commit a row and its event. A round of 10,000 ends when all are handled and recorded. "
-                        + "Median and range of three rounds, after five of warm-up. Then one thread commits 200 events a second.",
+                        + "Median and range of three rounds, after four of warm-up. Then one thread commits 200 events a second.",
                 "Subject",
                 "Events a second",
                 "Commit to handler, p50 ms",
@@ -84,6 +84,10 @@ public final class EventsSuite {
         for (String set : libraries) {
             classPath.addAll(Layout.libraries(set));
         }
+        // The peers' own sets lack it, or would bring a version that is too old for Spring Boot.
+        Layout.libraries("lifecycle").stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("slf4j-api"))
+                .forEach(classPath::add);
         String schema = mainClass.toLowerCase(Locale.ROOT) + "_"
                 + ProcessHandle.current().pid();
         List<String> settings = new ArrayList<>(List.of(

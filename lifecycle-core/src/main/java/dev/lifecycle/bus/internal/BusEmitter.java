@@ -72,9 +72,13 @@ final class BusEmitter implements Emitter {
 
     @Override
     public <T> CompletableFuture<Void> fireWhenRoom(Hook<T> hook, T data) {
-        EventRoute route = engine.accept(Mode.BACKGROUND, hook.name(), hook, owner, data);
+        EventRoute route = engine.acceptWithoutStoring(Mode.BACKGROUND, hook.name(), hook, owner, data);
+        CompletableFuture<Void> stored = engine.durable.storeWithoutWaiting(route, data);
         CompletableFuture<Void> room = engine.background.enqueue(route, hook, data);
-        return room == null ? CompletableFuture.allOf() : room;
+        if (room == null) {
+            return stored;
+        }
+        return route.durable == null ? room : CompletableFuture.allOf(stored, room);
     }
 
     @Override

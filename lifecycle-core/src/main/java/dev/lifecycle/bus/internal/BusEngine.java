@@ -268,14 +268,20 @@ public final class BusEngine {
      * durable ones.
      */
     EventRoute accept(Mode mode, String name, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
-        BusContainer container = starting;
-        EventRoute route = registry.route(name);
-        statistics.count(route, hook);
-        route = (container == null ? route : container.keep(mode, route.event, hook, owner, data)).to(owner);
+        EventRoute route = acceptWithoutStoring(mode, name, hook, owner, data);
         if (route.durable != null && mode != Mode.OR_THROW) {
             durable.store(route, data);
         }
         return route;
+    }
+
+    /** Counts a new event and finds its handlers. */
+    EventRoute acceptWithoutStoring(
+            Mode mode, String name, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
+        BusContainer container = starting;
+        EventRoute route = registry.route(name);
+        statistics.count(route, hook);
+        return (container == null ? route : container.keep(mode, route.event, hook, owner, data)).to(owner);
     }
 
     /** Counts a published event and finds its handlers. */

@@ -74,22 +74,32 @@ public final class DurableDispatch {
     /** Hands the event to the sink, if a durable handler wants it. */
     void store(EventRoute route, @Nullable Object payload) {
         Subscription[] handlers = route.durable;
-        if (handlers != null) {
-            store(route.event, payload, recipients(handlers, route.event, payload));
+        List<Recipient> recipients = handlers == null ? List.of() : recipients(handlers, route.event, payload);
+        if (!recipients.isEmpty()) {
+            sinkFor(route.event, recipients)
+                    .store(new DurableEvent(route.event, payload, recipients, transaction(), currentTrace()));
         }
     }
 
-    private void store(String event, @Nullable Object payload, List<Recipient> recipients) {
-        if (recipients.isEmpty()) {
-            return;
-        }
+    /** As {@link #store}, for a caller that must not block. */
+    CompletableFuture<Void> storeWithoutWaiting(EventRoute route, @Nullable Object payload) {
+        Subscription[] handlers = route.durable;
+        List<Recipient> recipients = handlers == null ? List.of() : recipients(handlers, route.event, payload);
+        return recipients.isEmpty()
+                ? CompletableFuture.allOf()
+                : sinkFor(route.event, recipients)
+                        .storeWithoutWaiting(
+                                new DurableEvent(route.event, payload, recipients, transaction(), currentTrace()));
+    }
+
+    private DurableSink sinkFor(String event, List<Recipient> recipients) {
         DurableSink sink = registry.sink();
         if (sink == null) {
             throw new IllegalStateException(
                     ("'%s' has a durable handler, owned by '%s', but this bus has no storage for " + "durable events.")
                             .formatted(event, recipients.get(0).subscriber().owner()));
         }
-        sink.store(new DurableEvent(event, payload, recipients, transaction(), currentTrace()));
+        return sink;
     }
 
     private @Nullable EventTransaction transaction() {

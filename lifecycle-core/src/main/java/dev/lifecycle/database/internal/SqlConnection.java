@@ -55,8 +55,24 @@ public final class SqlConnection {
 
     /** Runs a query, and reads all its rows. */
     public <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... values) throws SQLException {
+        return readAll(bind(prepare(sql), values).executeQuery(), reader);
+    }
+
+    /**
+     * As {@link #query}, on PostgreSQL, with a plan that is made once. It suits a frequent query that has one good plan
+     * whatever its values and the tables' sizes. The setting goes in the same exchange, and ends with the transaction.
+     */
+    public <T> List<T> queryWithKeptPlan(String sql, Row.Reader<T> reader, @Nullable Object... values)
+            throws SQLException {
+        PreparedStatement both = prepare("SELECT set_config('plan_cache_mode', 'force_generic_plan', true); " + sql);
+        bind(both, values).execute();
+        both.getMoreResults();
+        return readAll(both.getResultSet(), reader);
+    }
+
+    private <T> List<T> readAll(ResultSet result, Row.Reader<T> reader) throws SQLException {
         List<T> rows = new ArrayList<>();
-        try (ResultSet result = bind(prepare(sql), values).executeQuery()) {
+        try (result) {
             var row = new Row(result, codec);
             while (result.next()) {
                 rows.add(reader.read(row));

@@ -7,6 +7,7 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.bus.internal.DurableEvent;
+import dev.lifecycle.bus.internal.DurableSink;
 import dev.lifecycle.bus.internal.EventTransaction;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.database.internal.CircuitBreaker;
@@ -21,6 +22,7 @@ import dev.lifecycle.queue.internal.StoredQueueView;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
@@ -142,7 +144,29 @@ public final class EventRuntime {
     }
 
     /** Stores an event for its durable handlers. What it throws is for the event's caller. */
-    public void store(DurableEvent event) {
+    void store(DurableEvent event) {
+        parts.stage(entriesFor(event), transactionOf(event));
+    }
+
+    /** As {@link DurableSink#storeWithoutWaiting}. */
+    CompletableFuture<Void> storeWithoutWaiting(DurableEvent event) {
+        CallerTransaction transaction = transactionOf(event);
+        if (transaction != null) {
+            parts.stage(entriesFor(event), transaction);
+            return CompletableFuture.allOf();
+        }
+        // On another thread, since what follows may block, and the writer's must not.
+        return parts.writer()
+                .stage(entriesFor(event))
+                .whenCompleteAsync((nothing, failure) -> {}, parts.threads().callbacks());
+    }
+
+    private @Nullable CallerTransaction transactionOf(DurableEvent event) {
+        EventTransaction transaction = event.transaction();
+        return transaction == null ? transactions.get() : new Joined(transaction);
+    }
+
+    private List<StagingChange> entriesFor(DurableEvent event) {
         Object payload = event.payload();
         String type = null;
         byte[] body = new byte[0];
@@ -154,10 +178,7 @@ public final class EventRuntime {
             body = parts.codec().write(payload, stored);
         }
         var header = EventHeader.of(event.name(), type, event.trace(), null);
-        EventTransaction ofEvent = event.transaction();
-        parts.stage(
-                parts.entriesFor(event.recipients(), header, event.name(), body),
-                ofEvent == null ? transactions.get() : new Joined(ofEvent));
+        return parts.entriesFor(event.recipients(), header, event.name(), body);
     }
 
     /** Notes that a durable handler has come or gone. It does not block. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Takes a bus's durable events to a runtime, which need not exist before there is one. Thread-safe. */
@@ -40,6 +41,11 @@ public final class EventSink implements DurableSink {
     @Override
     public void store(DurableEvent event) {
         runtime.get().store(event);
+    }
+
+    @Override
+    public CompletableFuture<Void> storeWithoutWaiting(DurableEvent event) {
+        return runtime.get().storeWithoutWaiting(event);
     }
 
     @Override

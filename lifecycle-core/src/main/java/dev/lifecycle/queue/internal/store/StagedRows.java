@@ -115,7 +115,7 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
         Row.Reader<StoredEntry> reader = ChangeWriter::readEntry;
         // On PostgreSQL it is one statement, which needs no transaction around it.
         List<StoredEntry> moved = onPostgres
-                ? fence.read(connection -> connection.query(
+                ? fence.read(connection -> connection.queryWithKeptPlan(
                         MOVE_ON_POSTGRES, reader, queue, code, now, limit, fence.queueId(), before, now))
                 : fence.write(connection -> {
                     List<StoredEntry> copied = connection.query(
