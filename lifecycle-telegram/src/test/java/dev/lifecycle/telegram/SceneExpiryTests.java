@@ -174,6 +174,21 @@ class SceneExpiryTests extends ConversationFixture {
     }
 
     @Test
+    void aSessionInATopicIsEndedThroughThatThread() {
+        plugin.scene(quiz);
+        start();
+        Conversation inGroup = ann.in(kit.newGroup());
+        String inTopic = "{\"is_topic_message\":true,\"message_thread_id\":9,\"text\":\"%s\"}";
+        String user = Long.toString(ann.userId());
+        inGroup.sendJson(inTopic.formatted("/quiz")).expectReply("Well?");
+
+        bot.scenes().end("quiz", chatOf(inGroup), user).join();
+        inGroup.sendJson(inTopic.formatted("hm")).expectReply("Again?");
+        bot.scenes().end("quiz", chatOf(inGroup).inThread("9"), user).join();
+        inGroup.sendJson(inTopic.formatted("hm")).expectReply("outside");
+    }
+
+    @Test
     void itWorksWithTheApplicationsOwnStore() {
         Map<String, Session> sessions = new ConcurrentHashMap<>();
         begin(

@@ -139,7 +139,7 @@ public record SceneEvent(
         if (chat != null) {
             json.putObject("chat")
                     .put("id", chat.id())
-.put("thread", chat.thread())
+                    .put("thread", chat.thread())
                     .put("type", chat.type() == null ? null : chat.type().name());
         }
         Sender sender = sender();
@@ -163,7 +163,10 @@ public record SceneEvent(
 
     private static Chat readChat(JsonNode chat) {
         String type = chat.path("type").textValue();
-        return new Chat(chat.path("id").asText(), type == null ? null : Chat.Type.valueOf(type), chat.path("thread").textValue());
+        return new Chat(
+                chat.path("id").asText(),
+                type == null ? null : Chat.Type.valueOf(type),
+                chat.path("thread").textValue());
     }
 
     private static Sender readSender(JsonNode sender) {

@@ -80,7 +80,10 @@ public final class EntryCodec {
         JsonNode json = entry.json;
         String type = json.path("chatType").textValue();
         return new Envelope(
-                new Chat(json.required("chat").asText(), type == null ? null : Chat.Type.valueOf(type), json.path("thread").textValue()),
+                new Chat(
+                        json.required("chat").asText(),
+                        type == null ? null : Chat.Type.valueOf(type),
+                        json.path("thread").textValue()),
                 json.required("method").asText(),
                 json.path("bulk").asBoolean(),
                 HookMarks.valueOf(json.path("marks").asText(HookMarks.NONE.name())),
@@ -121,8 +124,10 @@ public final class EntryCodec {
         if (type != null) {
             json.put("chatType", type.name());
         }
-        if (envelope.chat().thread() != null) { json.put("thread", envelope.chat().thread()); }
-if (envelope.bulk()) {
+        if (envelope.chat().thread() != null) {
+            json.put("thread", envelope.chat().thread());
+        }
+        if (envelope.bulk()) {
             json.put("bulk", true);
         }
         if (envelope.marks() != HookMarks.NONE) {

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Ends sessions by staging an event for the account's inbox.
@@ -22,12 +21,12 @@ public record DefaultScenes(
         implements Scenes {
 
     @Override
-    public CompletableFuture<Void> end(String scene, Chat chat, @Nullable String topicId, String userId) {
+    public CompletableFuture<Void> end(String scene, Chat chat, String userId) {
         Set<String> known = names.get();
         if (!known.isEmpty() && !known.contains(scene)) {
             throw new IllegalArgumentException("No scene is named '" + scene + "'; there are " + known);
         }
-        var owner = new SessionOwner(chat, new Sender(userId, "", null, false), topicId, null);
+        var owner = new SessionOwner(chat, new Sender(userId, "", null, false), chat.thread(), null);
         return staging.apply(SceneEvent.end(scene, owner).staged(account, 0, null));
     }
 }
