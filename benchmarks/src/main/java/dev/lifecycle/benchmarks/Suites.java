@@ -1,6 +1,7 @@
 package dev.lifecycle.benchmarks;
 
 import dev.lifecycle.benchmarks.bot.BotSuite;
+import dev.lifecycle.benchmarks.bot.BroadcastSuite;
 import dev.lifecycle.benchmarks.bot.SoakSuite;
 import dev.lifecycle.benchmarks.events.EventsSuite;
 import dev.lifecycle.benchmarks.harness.Options;
@@ -19,7 +20,7 @@ public final class Suites {
         BotSuite bots;
         try {
             options = Options.parse(arguments);
-            var names = new ArrayList<>(List.of("bus", "markdown", "startup", "bot", "events", "schedules", "soak"));
+            var names = new ArrayList<>(List.of("bus", "markdown", "startup", "bot", "broadcast", "events", "schedules", "soak"));
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -37,6 +38,9 @@ public final class Suites {
                 Runtime.getRuntime().availableProcessors());
         boolean passed = bots.run();
         EventsSuite.run(options);
+        if (options.selects("broadcast")) {
+            BroadcastSuite.run(options);
+        }
         if (options.selects("startup")) {
             StartupSuite.run(options);
         }

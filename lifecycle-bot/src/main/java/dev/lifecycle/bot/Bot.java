@@ -1,6 +1,7 @@
 package dev.lifecycle.bot;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
@@ -150,6 +151,12 @@ public interface Bot extends AutoCloseable {
 
     /** Sends as the account whose adapter has that name. */
     Messenger messenger(String adapter);
+
+    /** The broadcasts of its first enabled account, from its creation to its close. */
+    Broadcasts broadcasts();
+
+    /** The broadcasts of the account whose adapter has that name. */
+    Broadcasts broadcasts(String adapter);
 
     /** Ends sessions of its first enabled account. */
     Scenes scenes();

@@ -1,6 +1,7 @@
 package dev.lifecycle.benchmarks.bot;
 
 import dev.lifecycle.benchmarks.bot.soak.SoakBot;
+import dev.lifecycle.benchmarks.bot.subject.Broadcaster;
 import dev.lifecycle.benchmarks.harness.Child;
 import dev.lifecycle.benchmarks.harness.Layout;
 import dev.lifecycle.benchmarks.harness.Options;
@@ -35,8 +36,7 @@ final class Launcher {
         Path java = setup == Setup.VIRTUAL_THREADS
                 ? options.java25().orElseThrow(() -> new Unavailable("name a Java 25 launcher with --java25"))
                 : Layout.JAVA;
-        // A new account each time, or a database that is used again would drop the updates as redeliveries.
-        String token = System.currentTimeMillis() / 1000 + ":benchmark";
+        String token = newToken();
         var jvmOptions = new ArrayList<>(HEAP);
         if (subject == Subject.LIFECYCLE) {
             jvmOptions.addAll(lifecycleOptions(name, setup, token, apiUrl, options));
@@ -64,6 +64,27 @@ final class Launcher {
         return Child.jvm(name, Layout.JAVA, jvmOptions, classPath(Subject.LIFECYCLE), SoakBot.class.getName());
     }
 
+    /** Starts the broadcasting bot on an SQLite directory or a JDBC URL. */
+    static Child launchBroadcaster(String name, String apiUrl, String storage, Options options) throws IOException {
+        var jvmOptions = new ArrayList<>(HEAP);
+        jvmOptions.addAll(List.of(
+                "-Xmx128m", "-Dbench.token=" + newToken(), "-Dbench.api-url=" + apiUrl, "-Dbench.storage=" + storage));
+        jvmOptions.addAll(options.jvmOptions());
+        List<Path> classPath = classPath(Subject.LIFECYCLE);
+        classPath.addAll(Layout.libraries("postgres"));
+        return Child.jvm(name, Layout.JAVA, jvmOptions, classPath, Broadcaster.class.getName());
+    }
+
+    /** The URL of the database that was named, or else of a throwaway server, if PostgreSQL is installed. */
+    static Optional<String> postgres(Options options) throws IOException, InterruptedException {
+        return options.jdbcUrl().isPresent() ? options.jdbcUrl() : ThrowawayPostgres.start(freePort());
+    }
+
+    /** A new account each time, or a database that is used again would drop the updates as redeliveries. */
+    private static String newToken() {
+        return System.currentTimeMillis() / 1000 + ":benchmark";
+    }
+
     private static List<Path> classPath(Subject subject) throws IOException {
         var classPath = new ArrayList<>(List.of(Layout.classes()));
         classPath.addAll(Layout.libraries(subject.libraries));
@@ -89,8 +110,7 @@ final class Launcher {
         if (setup == Setup.WEBHOOK) {
             settings.add("-Dlifecycle.telegram.webhook.url=http://%s:%d/telegram".formatted(BotApiServer.HOST, port));
         } else if (setup == Setup.POSTGRES) {
-            Optional<String> url =
-                    options.jdbcUrl().isPresent() ? options.jdbcUrl() : ThrowawayPostgres.start(freePort());
+            Optional<String> url = postgres(options);
             settings.add("-Dspring.datasource.url="
                     + url.orElseThrow(() -> new Unavailable("install PostgreSQL, or name a database with --jdbc-url")));
         }

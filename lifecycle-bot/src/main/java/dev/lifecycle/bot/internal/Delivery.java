@@ -211,7 +211,7 @@ public final class Delivery extends Job {
     }
 
     @Override
-    protected @Nullable String handlerName() {
+    public @Nullable String handlerName() {
         return handler;
     }
 

@@ -1,5 +1,7 @@
 package dev.lifecycle.storage.internal;
 
+import dev.lifecycle.bot.internal.broadcast.BroadcastStore;
+import dev.lifecycle.bot.internal.broadcast.BroadcastTables;
 import dev.lifecycle.bot.store.PartitionedStore;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.bot.store.ValueStore;
@@ -9,9 +11,10 @@ import dev.lifecycle.queue.internal.store.JdbcQueueStore;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import java.util.List;
+import java.util.function.Function;
 
 /** A bot's stores on a database. */
-public record JdbcStorage(Database database) implements Storage {
+public record JdbcStorage(Database database) implements Storage, BroadcastStore {
 
     @Override
     public String backend() {
@@ -30,7 +33,8 @@ public record JdbcStorage(Database database) implements Storage {
 
     @Override
     public QueueStore inbox(String account) {
-        return JdbcQueueStore.of(database, account, List.of(new JdbcSessionWriter(account)));
+        return JdbcQueueStore.of(
+                database, account, List.of(new JdbcSessionWriter(account), new JdbcBroadcastWriter(database)));
     }
 
     @Override
@@ -41,6 +45,12 @@ public record JdbcStorage(Database database) implements Storage {
     @Override
     public QueueStorage queues() {
         return new JdbcQueueStorage(database);
+    }
+
+    @Override
+    public <T> T onBroadcasts(String account, Function<BroadcastTables, T> work) {
+        return database.transact(
+                connection -> JdbcBroadcastTables.run(connection, database.isPostgres(), account, work));
     }
 
     @Override

@@ -20,4 +20,30 @@ ALTER TABLE lifecycle_failed ADD COLUMN IF NOT EXISTS handler TEXT, ADD COLUMN I
 -- The queues that may hold events for a handler, by the handler's id. They outlast a change of the handler's owner.
 CREATE TABLE IF NOT EXISTS lifecycle_route (consumer TEXT NOT NULL, queue TEXT NOT NULL, PRIMARY KEY (consumer, queue));
 
+-- A bot's broadcasts. "passed" counts the recipients that were handed to the outbox or skipped as repeats.
+-- "ended_at" is the greatest number while messages may still go.
+CREATE TABLE IF NOT EXISTS lifecycle_broadcast (
+    account_name TEXT NOT NULL, name TEXT NOT NULL, list BIGINT NOT NULL UNIQUE, listed BIGINT NOT NULL,
+    started_at BIGINT NOT NULL, ended_at BIGINT NOT NULL, state TEXT NOT NULL, passed BIGINT NOT NULL,
+    queued BIGINT NOT NULL, uploads BIGINT NOT NULL, sent BIGINT NOT NULL, unreachable BIGINT NOT NULL,
+    failed BIGINT NOT NULL, PRIMARY KEY (account_name, name));
+CREATE INDEX IF NOT EXISTS lifecycle_broadcast_end ON lifecycle_broadcast (ended_at);
+
+-- The lists of recipients, with the reply that all get. An expired list is deleted with its recipients and files.
+CREATE TABLE IF NOT EXISTS lifecycle_broadcast_list (
+    list BIGINT PRIMARY KEY, expires_at BIGINT NOT NULL, reply BYTEA, file TEXT);
+
+-- "stage" is 0 while a recipient waits, 1 in the outbox, and 2 with a result.
+CREATE TABLE IF NOT EXISTS lifecycle_broadcast_recipient (
+    list BIGINT NOT NULL, seq BIGINT NOT NULL, stage INTEGER NOT NULL, chat TEXT NOT NULL, chat_type TEXT,
+    thread TEXT, reply BYTEA, file TEXT, PRIMARY KEY (list, seq));
+CREATE INDEX IF NOT EXISTS lifecycle_broadcast_served ON lifecycle_broadcast_recipient (list, chat) WHERE stage > 0;
+
+-- The files to upload. "uploader" is the recipient whose message carries one now.
+-- A file that is too large to store has no content, and its path as its name.
+CREATE TABLE IF NOT EXISTS lifecycle_broadcast_file (
+    list BIGINT NOT NULL, file TEXT NOT NULL, uploader BIGINT, remote_kind TEXT, remote_id TEXT,
+    file_name TEXT NOT NULL, content BYTEA, PRIMARY KEY (list, file));
+CREATE INDEX IF NOT EXISTS lifecycle_broadcast_upload ON lifecycle_broadcast_file (list, uploader) WHERE uploader IS NOT NULL;
+
 INSERT INTO lifecycle_schema VALUES (2) ON CONFLICT DO NOTHING;

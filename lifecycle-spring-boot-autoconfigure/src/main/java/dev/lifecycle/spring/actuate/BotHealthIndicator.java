@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
@@ -17,10 +19,17 @@ import org.springframework.boot.health.contributor.Status;
  * Down while an account cannot reach its platform or its storage, or its inbox is full or stalled; out of service from the drain
  * on. A process that stands by is up, or a rolling deploy would never replace the active one.
  */
-record BotHealthIndicator(Bot bot) implements HealthIndicator {
+final class BotHealthIndicator implements HealthIndicator {
 
     private static final Set<QueueState> UNWELL = Set.of(QueueState.UNREACHABLE, QueueState.FULL, QueueState.STALLED);
     private static final Set<String> OFF_ON_PURPOSE = Set.of("disabled", "skipped-dependency");
+
+    private final Map<String, Optional<BacklogSampler>> outboxes = new ConcurrentHashMap<>();
+    private final Bot bot;
+
+    BotHealthIndicator(Bot bot) {
+        this.bot = bot;
+    }
 
     @Override
     public Health health() {
@@ -44,6 +53,12 @@ record BotHealthIndicator(Bot bot) implements HealthIndicator {
         details.put("status", account.status());
         details.put("online", account.online());
         details.put("storage", account.inbox().state().name().toLowerCase(Locale.ROOT));
+        outboxes.computeIfAbsent(account.name(), name -> BacklogSampler.ofOutbox(bot, name))
+                .flatMap(BacklogSampler::read)
+                .ifPresent(outbox -> {
+                    details.put("outbox", outbox.due());
+                    details.put("outboxAge", outbox.oldestAge().toString());
+                });
         Throwable problem = account.problem();
         if (problem != null) {
             details.put("problem", describe(problem));

@@ -8,6 +8,7 @@ import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.queue.spi.QueueBacklog;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,9 +21,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
-/** The bot's meters. All but the commands' timers read what the bot counts anyway, so they cost an update nothing. */
+/** The bot's meters. All but the commands' timers are read when they are asked for, so they cost an update nothing. */
 final class BotMeters implements BotMonitor {
 
     private final MeterRegistry registry;
@@ -45,6 +47,7 @@ final class BotMeters implements BotMonitor {
     private void follow(Bot bot, String adapter, int index) {
         commands.put(adapter, new ConcurrentHashMap<>());
         Tags tags = Tags.of("adapter", adapter);
+        BacklogSampler.ofOutbox(bot, adapter).ifPresent(outbox -> followOutbox(outbox, tags));
         for (Outcome outcome : Outcome.values()) {
             FunctionCounter.builder(
                             "lifecycle.bot.updates",
@@ -77,6 +80,28 @@ final class BotMeters implements BotMonitor {
                 .description("1 while the platform can be reached")
                 .tags(tags)
                 .register(registry);
+    }
+
+    private void followOutbox(BacklogSampler outbox, Tags tags) {
+        Gauge.builder("lifecycle.bot.outbox", ofBacklog(outbox, QueueBacklog::due))
+                .description("Stored messages that wait to be sent, by any process")
+                .tags(tags)
+                .register(registry);
+        TimeGauge.builder(
+                        "lifecycle.bot.outbox.age",
+                        ofBacklog(outbox, backlog -> backlog.oldestAge().toMillis()),
+                        TimeUnit.MILLISECONDS)
+                .description("How long the oldest stored message has waited")
+                .tags(tags)
+                .register(registry);
+        Gauge.builder("lifecycle.bot.outbox.failed", ofBacklog(outbox, QueueBacklog::failed))
+                .description("Messages that are kept as failed")
+                .tags(tags)
+                .register(registry);
+    }
+
+    private static Supplier<Number> ofBacklog(BacklogSampler queue, ToDoubleFunction<QueueBacklog> value) {
+        return () -> queue.read().map(value::applyAsDouble).orElse(Double.NaN);
     }
 
     private static ToDoubleFunction<Bot> ofInbox(int index, ToDoubleFunction<InboxStatus> value) {

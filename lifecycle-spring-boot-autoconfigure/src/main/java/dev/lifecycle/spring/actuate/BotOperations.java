@@ -4,12 +4,15 @@ import static dev.lifecycle.spring.actuate.LifecycleEndpoint.oneOf;
 
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
+import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.handler.Plugins;
+import dev.lifecycle.database.StorageException;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.spring.actuate.LifecycleEndpoint.Action;
 import dev.lifecycle.spring.actuate.LifecycleEndpoint.Result;
 import dev.lifecycle.spring.actuate.LifecycleReport.AdapterEntry;
+import dev.lifecycle.spring.actuate.LifecycleReport.BroadcastEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.FailureEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.PluginEntry;
 import dev.lifecycle.spring.actuate.LifecycleReport.RunnerEntry;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The bot's part of the {@link LifecycleEndpoint}, which must itself load without the bot's classes. */
 final class BotOperations {
 
+    private static final int BROADCASTS_SHOWN = 100;
     private static final Duration WAIT_FOR_STORAGE = Duration.ofSeconds(5);
 
     /** Longer than an unload waits for its handlers. */
@@ -68,6 +72,31 @@ final class BotOperations {
                 .join();
     }
 
+    /** Pauses, resumes or cancels a broadcast of that adapter, or by default of the first. */
+    Result steerBroadcast(Action action, @Nullable String adapter, @Nullable String id) {
+        Broadcasts broadcasts = adapter == null ? bot.broadcasts() : bot.broadcasts(adapterNamed(adapter));
+        try {
+            if (id == null || broadcasts.status(id).isEmpty()) {
+                throw LifecycleEndpoint.invalid("'broadcast' must be the id of one of the adapter's broadcasts");
+            }
+            boolean changed = switch (action) {
+                case PAUSE -> broadcasts.pause(id);
+                case RESUME -> broadcasts.resume(id);
+                default -> broadcasts.cancel(id);
+            };
+            return new Result(
+                    changed,
+                    changed
+                            ? null
+                            : "It is "
+                                    + nameOf(broadcasts.status(id).orElseThrow().state()));
+        } catch (StorageException unreachable) {
+            return new Result(false, QueueOperations.UNREACHABLE);
+        } catch (IllegalStateException closed) {
+            return new Result(false, closed.getMessage());
+        }
+    }
+
     /** The name, if an adapter has it. */
     String adapterNamed(@Nullable String name) {
         return oneOf(bot.accounts().stream().map(AccountStatus::name).toList(), "adapter", name);
@@ -84,7 +113,26 @@ final class BotOperations {
                 problem == null ? null : problem.getClass().getName(),
                 nameOf(account.inbox().state()),
                 account.inbox().stored(),
-                failedUpdates(account.name()));
+                failedUpdates(account.name()),
+                broadcasts(account.name()));
+    }
+
+    private @Nullable List<BroadcastEntry> broadcasts(String adapter) {
+        try {
+            return bot.broadcasts(adapter).list(BROADCASTS_SHOWN).stream()
+                    .map(each -> new BroadcastEntry(
+                            each.id(),
+                            nameOf(each.state()),
+                            each.total(),
+                            each.sent(),
+                            each.unreachable(),
+                            each.failed(),
+                            each.startedAt(),
+                            each.endedAt()))
+                    .toList();
+        } catch (StorageException | IllegalStateException | UnsupportedOperationException unavailable) {
+            return null;
+        }
     }
 
     private @Nullable List<FailureEntry> failedUpdates(String adapter) {

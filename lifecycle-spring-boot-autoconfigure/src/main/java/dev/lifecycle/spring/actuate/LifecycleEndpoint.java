@@ -31,7 +31,10 @@ class LifecycleEndpoint {
         REPLAY,
         REPLAY_ALL,
         DISCARD,
-        DISCARD_ALL
+        DISCARD_ALL,
+        PAUSE,
+        RESUME,
+        CANCEL
     }
 
     /**
@@ -86,13 +89,15 @@ class LifecycleEndpoint {
             @Nullable String update,
             @Nullable String queue,
             @Nullable List<String> ids,
-            @Nullable String errorType) {
+            @Nullable String errorType,
+            @Nullable String broadcast) {
         return switch (action) {
             case LOAD, UNLOAD, RELOAD, RELOAD_ALL -> bot().changePlugins(action, plugin);
             case REPLAY -> adapter == null ? queues.applyTo(queue, ids, ManagedQueue::replay) : replay(adapter, update);
             case REPLAY_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::replay);
             case DISCARD -> queues.applyTo(queue, ids, ManagedQueue::discard);
             case DISCARD_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::discard);
+            case PAUSE, RESUME, CANCEL -> bot().steerBroadcast(action, adapter, broadcast);
         };
     }
 

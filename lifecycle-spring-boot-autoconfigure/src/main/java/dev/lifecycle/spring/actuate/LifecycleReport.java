@@ -29,6 +29,7 @@ record LifecycleReport(
      * An adapter and its inbox.
      *
      * @param failedUpdates the newest; null where this process cannot read them, as on a stand-by
+     * @param broadcasts the latest; null if the adapter is disabled or the storage is unreachable
      */
     record AdapterEntry(
             String name,
@@ -39,7 +40,19 @@ record LifecycleReport(
             @Nullable String errorType,
             String inbox,
             long stored,
-            @Nullable List<FailureEntry> failedUpdates) {}
+            @Nullable List<FailureEntry> failedUpdates,
+            @Nullable List<BroadcastEntry> broadcasts) {}
+
+    /** A broadcast, as {@code BroadcastStatus} describes it. */
+    record BroadcastEntry(
+            String id,
+            String state,
+            long total,
+            long sent,
+            long unreachable,
+            long failed,
+            Instant startedAt,
+            @Nullable Instant endedAt) {}
 
     /** A durable queue in all processes. The figures are those of {@link dev.lifecycle.queue.spi.QueueBacklog}. */
     record QueueEntry(

@@ -3,6 +3,7 @@ package dev.lifecycle.spring.bot;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.internal.Inbox;
@@ -102,6 +103,13 @@ public final class BotAutoConfiguration {
     @ConditionalOnMissingBean
     Messenger lifecycleMessenger(Bot bot) {
         return bot.messenger();
+    }
+
+    @Bean
+    @ConditionalOnBean(Bot.class)
+    @ConditionalOnMissingBean
+    Broadcasts lifecycleBroadcasts(Bot bot) {
+        return bot.broadcasts();
     }
 
     @Bean

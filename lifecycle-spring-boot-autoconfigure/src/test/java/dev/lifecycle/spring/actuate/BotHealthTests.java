@@ -6,11 +6,15 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.storage.Storages;
+import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.health.contributor.Health;
@@ -36,6 +40,28 @@ class BotHealthTests extends BotApplicationFixture {
         }
 
         Waits.until(() -> indicator.health().getStatus().equals(Status.UP));
+    }
+
+    @Test
+    void aFloodLimitShowsInTheOutboxsSizeAndAgeAndIsNoFault() {
+        telegram.intercept(call -> call.is("sendMessage") ? Answer.tooManyRequests(3600) : null);
+        var app = run(Echo.class);
+        MeterRegistry meters = app.getBean(MeterRegistry.class);
+
+        List.of("a", "b", "c").forEach(text -> app.getBean(Messenger.class).send(1, text));
+
+        Waits.eventually(() -> {
+            Health health = app.getBean(BotHealthIndicator.class).health();
+            assertThat(health.getStatus()).isEqualTo(Status.UP);
+            assertThat(health.toString()).contains("outbox=3", "outboxAge=PT").doesNotContain("PT0S");
+            assertThat(meters.get("lifecycle.bot.outbox")
+                            .tag("adapter", "telegram")
+                            .gauge()
+                            .value())
+                    .isEqualTo(3);
+            assertThat(meters.get("lifecycle.bot.outbox.age").timeGauge().value())
+                    .isPositive();
+        });
     }
 
     @Test

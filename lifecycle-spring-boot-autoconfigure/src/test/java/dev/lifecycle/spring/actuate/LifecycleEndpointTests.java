@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.lifecycle.bot.broadcast.Broadcasts;
+import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.spring.BotPlugin;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
+import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.Waits;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -25,6 +28,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.security.Principal;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -191,6 +195,54 @@ class LifecycleEndpointTests extends BotApplicationFixture {
                 .isEqualTo(400);
         assertThat(post(app, "{'action':'discard','queue':'inbox:telegram'}").statusCode())
                 .isEqualTo(400);
+    }
+
+    @Test
+    void aRefusedReplyIsShownAndAStandByReplaysIt() throws Exception {
+        run(Shop.class).getBean(Shop.class).broken = false;
+        var standBy = run(
+                application(Shop.class).web(WebApplicationType.REACTIVE),
+                EXPOSE_ALL,
+                GRANT,
+                "management.endpoint.lifecycle.show-values=always");
+        telegram.intercept(call -> call.is("sendMessage") ? Answer.error(400, "Bad Request: not today") : null);
+        telegram.say(7, "/order tea");
+        Waits.until(() -> queue(standBy, "outbox:telegram").get("failed").asInt() == 1);
+        JsonNode failure = queue(standBy, "outbox:telegram").at("/failures/0");
+
+        assertThat(failure.get("key").asText()).isEqualTo("7");
+        assertThat(failure.get("handler").asText()).contains("order");
+        assertThat(failure.get("errorMessage").asText()).contains("not today");
+        assertThat(failure.get("content").asText()).contains("tea");
+
+        telegram.intercept(call -> null);
+        assertThat(succeeds(standBy, "{'action':'replay','queue':'outbox:telegram','ids':" + failure.get("id") + "}"))
+                .isTrue();
+        assertThat(telegram.awaitTexts(7, 1)).containsExactly("tea");
+    }
+
+    @Test
+    void itShowsAndSteersABroadcast() throws Exception {
+        var app = run(
+                application(Shop.class).web(WebApplicationType.REACTIVE),
+                EXPOSE_ALL,
+                GRANT,
+                "lifecycle.telegram.rate-limit.enabled=true");
+        app.getBean(Broadcasts.class).start("sale", LongStream.rangeClosed(1, 5000), Reply.text("my-diary"));
+        Waits.until(() -> report(app).at("/adapters/0/broadcasts/0/sent").asInt() > 0);
+
+        assertThat(succeeds(app, "{'action':'pause','broadcast':'sale'}")).isTrue();
+        assertThat(post(app, "{'action':'pause','broadcast':'sale'}").body()).contains("It is paused");
+        assertThat(succeeds(app, "{'action':'resume','adapter':'telegram','broadcast':'sale'}"))
+                .isTrue();
+        assertThat(succeeds(app, "{'action':'cancel','broadcast':'sale'}")).isTrue();
+        assertThat(post(app, "{'action':'cancel','broadcast':'other'}").statusCode())
+                .isEqualTo(400);
+
+        JsonNode broadcast = report(app).at("/adapters/0/broadcasts/0");
+        assertThat(broadcast.get("state").asText()).isEqualTo("cancelled");
+        assertThat(broadcast.get("total").asInt()).isEqualTo(5000);
+        assertThat(broadcast.toString()).doesNotContain("my-diary");
     }
 
     @Test

@@ -3,7 +3,9 @@ package dev.lifecycle.spring.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.delivery.Outcome;
+import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.test.ApiCall;
 import dev.lifecycle.testing.Logs;
 import dev.lifecycle.testing.Waits;
 import java.util.List;
@@ -44,6 +46,25 @@ class SharedWorkTests extends ClusterFixture {
             assertThat(balancer.connections()).isGreaterThanOrEqualTo(nodes.length);
             assertThat(telegram.calls("getUpdates")).isEmpty();
         }
+    }
+
+    @Test
+    void aBroadcastThatBothNodesStartIsSentOnceAndOutlastsItsSender() {
+        Node first = start("a", "lifecycle.telegram.rate-limit.enabled=true");
+        Node second = start("b", "lifecycle.telegram.rate-limit.enabled=true");
+        awaitBalance(first, second);
+
+        Stream.of(first, second)
+                .parallel()
+                .forEach(node ->
+                        node.bot().broadcasts().start("sale", LongStream.rangeClosed(1, 200), Reply.text("news")));
+        Waits.until(() -> telegram.sent().size() >= 50);
+        Node sender = first.cluster().holdsLock() ? first : second;
+        Node other = sender.equals(first) ? second : first;
+        sender.stop();
+
+        Waits.until(() -> other.bot().broadcasts().status("sale").orElseThrow().remaining() == 0);
+        assertThat(telegram.sent()).hasSize(200).extracting(ApiCall::chatId).doesNotHaveDuplicates();
     }
 
     private void assertTwentyThousandAreShared(Node... nodes) {

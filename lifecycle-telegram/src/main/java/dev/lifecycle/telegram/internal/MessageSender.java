@@ -1,5 +1,6 @@
 package dev.lifecycle.telegram.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
@@ -54,6 +55,37 @@ public record MessageSender(BotApiClient client) {
         public String id() {
             return TelegramJson.resultOf(answer).path("message_id").asText();
         }
+
+        @Override
+        public @Nullable Media media() {
+            JsonNode message = TelegramJson.resultOf(answer);
+            // Telegram may take a file for another kind than it was sent as. An animation is listed as a document too,
+            // after it here.
+            for (Media.Kind kind : Media.Kind.values()) {
+                JsonNode file = message.path(kind.name().toLowerCase(Locale.ROOT));
+                String id = (file.isArray() ? file.path(file.size() - 1) : file)
+                        .path("file_id")
+                        .textValue();
+                if (id != null) {
+                    return new Media(kind, new Media.Remote(id));
+                }
+            }
+            return null;
+        }
+    }
+
+    /** A file that was followed by its text. */
+    private record SentInParts(SentMessage first, SentMessage last) implements SentMessage {
+
+        @Override
+        public String id() {
+            return last.id();
+        }
+
+        @Override
+        public @Nullable Media media() {
+            return first.media();
+        }
     }
 
     /** The Bot API method of the message's first call. */
@@ -107,7 +139,16 @@ public record MessageSender(BotApiClient client) {
                 ? first
                 : Futures.then(
                         first,
-                        (sent, failure) -> failure == null ? inSequence(parts, 1, policy.untilCancelled()) : first);
+                        (sent, failure) -> failure == null
+                                ? withFileOf(sent, message, inSequence(parts, 1, policy.untilCancelled()))
+                                : first);
+    }
+
+    private static CompletableFuture<SentMessage> withFileOf(
+            SentMessage first, OutgoingMessage message, CompletableFuture<SentMessage> rest) {
+        return message.content().media() == null
+                ? rest
+                : Futures.cancelling(rest.thenApply(last -> new SentInParts(first, last)), rest);
     }
 
     private List<Part> partsOf(OutgoingMessage message, long replacedId) {

@@ -5,6 +5,7 @@ import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.WriteBarrier;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -24,6 +25,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final @Nullable String chatId;
     private final Span update;
     private final Runnable leavePlugins;
+    private final Supplier<@Nullable String> handlerName;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
     private volatile boolean replied;
@@ -34,7 +36,13 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
      *
      * @param leavePlugins makes the update's handlers no longer count as running in their plugins
      */
-    public UpdateScope(String updateId, @Nullable String chatId, Span update, Runnable leavePlugins) {
+    public UpdateScope(
+            String updateId,
+            @Nullable String chatId,
+            Span update,
+            Runnable leavePlugins,
+            Supplier<@Nullable String> handlerName) {
+        this.handlerName = handlerName;
         this.updateId = updateId;
         this.chatId = chatId;
         this.update = update;
@@ -68,6 +76,11 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
         try (Span.Scope ignored = enter()) {
             work.run();
         }
+    }
+
+    /** What the log calls the code that runs for the update. */
+    public @Nullable String handlerName() {
+        return handlerName.get();
     }
 
     /** Sets what {@link #finishAfter} does. */

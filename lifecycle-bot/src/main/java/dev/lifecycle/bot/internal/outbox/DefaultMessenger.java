@@ -34,6 +34,10 @@ final class DefaultMessenger implements Messenger {
         this.outbox = outbox;
     }
 
+    PayloadType payloadType() {
+        return payloadType;
+    }
+
     void setPayloadType(PayloadType type) {
         payloadType = type;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param marks those of the thread that queued it
  * @param awaited whether a future waits for its fate, perhaps in another process
  * @param expiresAtMillis when it is no longer worth sending; 0 for never
- * @param tag says what larger piece of work it belongs to
+ * @param tag the handler or broadcast that sent it, for operators
  */
 public record Envelope(
         Chat chat,

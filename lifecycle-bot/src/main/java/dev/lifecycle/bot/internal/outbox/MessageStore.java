@@ -84,7 +84,7 @@ public final class MessageStore {
                 cause.getClass().getName(),
                 text.substring(0, Math.min(text.length(), LONGEST_ERROR_MESSAGE)),
                 envelope.chat().id(),
-                null);
+                envelope.tag());
         changes.add(new StagingChange.Fail(queue, description, payload));
         return changes;
     }
@@ -135,17 +135,20 @@ public final class MessageStore {
 
     /** Gives the entry's payload, and adds the change that stores a large message apart. */
     private byte[] encode(String id, Envelope envelope, Body body, List<StagingChange> changes) {
-        long files = fileBytes(body);
-        if (files > ReplyCodec.MOST_FILE_BYTES) {
-            throw new IllegalArgumentException("A message's files may take 50 MiB, and these take " + files
-                    + " bytes. Give a larger one as a Path, or send it through the platform's own client.");
-        }
+        requireStorable(fileBytes(body));
         byte[] whole = EntryCodec.message(envelope, body);
         if (whole.length <= LARGEST_INLINE) {
             return whole;
         }
         changes.add(new StagingChange.Put(apart, id, null, whole, StagingChange.Priority.NORMAL, Long.MAX_VALUE, id));
         return EntryCodec.reference(envelope, whole.length);
+    }
+
+    static void requireStorable(long fileBytes) {
+        if (fileBytes > ReplyCodec.MOST_FILE_BYTES) {
+            throw new IllegalArgumentException("A message's files may take 50 MiB, and these take " + fileBytes
+                    + " bytes. Give a larger one as a Path, or send it through the platform's own client.");
+        }
     }
 
     private static long fileBytes(Body body) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
@@ -18,6 +19,7 @@ import dev.lifecycle.internal.KeyedExecutor;
 import dev.lifecycle.queue.internal.QueueStatus;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -45,6 +47,7 @@ public final class Outbox {
     private final MessageStore store;
     private final OutboxRunner runner;
     private final DefaultMessenger messenger;
+    private volatile @Nullable EntryOwner entryOwner;
     private volatile boolean closed;
 
     /** Creates one that touches no storage before it is started or given a message. */
@@ -67,6 +70,21 @@ public final class Outbox {
     /** Sets how the buttons of the messenger's messages are encoded. */
     public void setPayloadType(PayloadType type) {
         messenger.setPayloadType(type);
+    }
+
+    /** Sets, before any message is sent, what stages entries of its own here. */
+    public void setEntryOwner(EntryOwner owner) {
+        entryOwner = owner;
+    }
+
+    /** Stores replies for chats that are named later. */
+    public MessageTemplates templates() {
+        return new MessageTemplates(this);
+    }
+
+    /** Whether it has been closed. */
+    public boolean isClosed() {
+        return closed;
     }
 
     /** How its messages are stored. */
@@ -182,11 +200,15 @@ public final class Outbox {
     /** Makes a message, which has failed already if this outbox is closed. */
     PendingMessage begin(Chat chat, Body body, boolean bulk, boolean awaited, @Nullable CallerTransaction transaction) {
         String method = body.method(adapter);
-        Duration expiry = body.expiry();
-        long expiresAt = expiry == null
-                ? 0
-                : parts.clock().millis() + Math.min(TimeUnit.MILLISECONDS.convert(expiry), Long.MAX_VALUE / 2);
-        var envelope = new Envelope(chat, method, bulk, HookMarks.current(), awaited, expiresAt, null);
+        UpdateScope scope = UpdateScope.current();
+        var envelope = new Envelope(
+                chat,
+                method,
+                bulk,
+                HookMarks.current(),
+                awaited,
+                expiryOf(body),
+                scope == null ? null : scope.handlerName());
         var message = new PendingMessage(envelope, body, parts.callbacks(), transaction);
         parts.monitor().callBegan(adapter.name(), method).until(message::result);
         turns.track(message);
@@ -194,6 +216,24 @@ public final class Outbox {
             message.fail(new IllegalStateException("The bot is closed"));
         }
         return message;
+    }
+
+    /** When it expires if it is queued now; 0 for never. */
+    long expiryOf(Body body) {
+        Duration expiry = body.expiry();
+        return expiry == null
+                ? 0
+                : parts.clock().millis() + Math.min(TimeUnit.MILLISECONDS.convert(expiry), Long.MAX_VALUE / 2);
+    }
+
+    PayloadType payloadType() {
+        return messenger.payloadType();
+    }
+
+    @Nullable
+    EntryOwner ownerOf(StoredEntry entry) {
+        EntryOwner owner = entryOwner;
+        return owner != null && owner.owns(entry) ? owner : null;
     }
 
     void inTurnAfterCommit(PendingMessage message, KeyedExecutor.Task step) {

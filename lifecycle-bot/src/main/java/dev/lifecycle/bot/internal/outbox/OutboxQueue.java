@@ -125,6 +125,11 @@ final class OutboxQueue implements JobFactory<Void> {
         return hurrying;
     }
 
+    /** Looks for bulk entries that a finish may have staged. */
+    void noticeBulk() {
+        queue.noticeStaged(StagingChange.Priority.BULK, 0);
+    }
+
     void metDeferral() {
         firstDeferral.complete(null);
     }

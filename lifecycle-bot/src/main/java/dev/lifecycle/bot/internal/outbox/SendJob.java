@@ -36,16 +36,21 @@ final class SendJob extends Job {
 
     private final OutboxQueue queue;
     private final Outbox outbox;
+    private final @Nullable EntryOwner owner;
     private volatile CompletableFuture<Void> recall = new CompletableFuture<>();
     private volatile List<FinishEffect> effects = List.of();
     private volatile @Nullable Runnable report;
     private volatile boolean waitsAsBulk;
     private volatile int sizeApart;
+    private volatile @Nullable String tag;
+    private volatile @Nullable Object sentResult;
+    private volatile MessageFailed.@Nullable Reason failureReason;
 
     SendJob(OutboxQueue queue, Outbox outbox, StoredEntry row) {
         super(row, false);
         this.queue = queue;
         this.outbox = outbox;
+        this.owner = outbox.ownerOf(row);
     }
 
     void recall() {
@@ -62,6 +67,10 @@ final class SendJob extends Job {
     @Override
     protected void run() {
         beginSettling();
+        if (owner != null && !owner.isMessage(row())) {
+            finish(Ending.DONE);
+            return;
+        }
         Envelope envelope;
         try {
             var entry = new EntryFormat.Reader(row().payload());
@@ -73,6 +82,7 @@ final class SendJob extends Job {
             }
             envelope = EntryCodec.envelopeOf(entry);
             sizeApart = EntryCodec.sizeApart(entry);
+            tag = envelope.tag();
         } catch (IOException | RuntimeException damaged) {
             Chat chat = Chat.of(Objects.toString(row().lane(), ""));
             failed(new Envelope(chat, "unknown", true, HookMarks.NONE, true, 0, null), unreadable(damaged));
@@ -175,6 +185,7 @@ final class SendJob extends Job {
     }
 
     private void sent(Envelope envelope, @Nullable Object result) {
+        sentResult = result;
         Receipts.Waiter waiter = outbox.receipts.take(row().id());
         if (waiter == null && envelope.awaited() && result != null) {
             effects = List.of(outbox.receipts.ofSent(row().id(), result));
@@ -189,6 +200,7 @@ final class SendJob extends Job {
 
     private void failed(Envelope envelope, Throwable cause) {
         MessageFailed.Reason reason = outbox.hooks.reasonOf(cause);
+        failureReason = reason;
         Receipts.Waiter waiter = outbox.receipts.take(row().id());
         if (waiter == null && envelope.awaited()) {
             effects = List.of(outbox.receipts.ofFailure(row().id(), reason, cause));
@@ -201,7 +213,7 @@ final class SendJob extends Job {
             }
         });
         queue.reportAtLatestOnClose(this);
-        if (reason == MessageFailed.Reason.EXPIRED) {
+        if (reason == MessageFailed.Reason.EXPIRED || (owner != null && !owner.keeps(reason))) {
             finish(Ending.CANCELLED);
         } else {
             fail(cause);
@@ -223,17 +235,27 @@ final class SendJob extends Job {
 
     @Override
     protected List<FinishEffect> effects(Ending how) {
-        if (sizeApart == 0) {
-            return effects;
-        }
         List<FinishEffect> all = new ArrayList<>(effects);
-        all.addAll(outbox.store().afterApart(row().id(), how == Ending.FAILED));
+        if (sizeApart != 0) {
+            all.addAll(outbox.store().afterApart(row().id(), how == Ending.FAILED));
+        }
+        if (owner != null) {
+            all.add(owner.effectOf(row(), sentResult, failureReason));
+        }
         return all;
+    }
+
+    @Override
+    protected @Nullable String handlerName() {
+        return tag;
     }
 
     @Override
     protected void committed(Ending how, int entries) {
         queue.committed(this);
+        if (owner != null) {
+            queue.noticeBulk();
+        }
         for (FinishEffect effect : effects) {
             if (effect instanceof StagingChange change) {
                 outbox.parts.staging().announce(List.of(change));

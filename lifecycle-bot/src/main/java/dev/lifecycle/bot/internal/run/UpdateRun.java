@@ -63,7 +63,7 @@ final class UpdateRun {
         String chatId = chat == null ? null : chat.id();
         String updateId = update.id();
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
-        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins);
+        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins, delivery::handlerName);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);

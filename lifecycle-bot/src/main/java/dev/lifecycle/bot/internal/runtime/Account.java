@@ -9,9 +9,11 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.CommandList;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
+import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.delivery.InboxStatus;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
+import dev.lifecycle.bot.internal.broadcast.DefaultBroadcasts;
 import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.outbox.OutboxParts;
 import dev.lifecycle.bot.message.Messenger;
@@ -53,6 +55,7 @@ final class Account implements Intake {
 
     final Messenger messenger;
 
+    final Broadcasts broadcasts;
     final boolean disabled;
 
     private final CompletableFuture<Void> mayFlow = new CompletableFuture<>();
@@ -78,6 +81,7 @@ final class Account implements Intake {
         this.workers = workers;
         this.outbox = new Outbox(adapter, outboxes);
         this.messenger = outbox.messenger();
+        this.broadcasts = new DefaultBroadcasts(Inbox.accountOf(adapter), outbox, outboxes);
         if (disabled) {
             outbox.close(Deadline.in(Duration.ZERO));
         }

@@ -6,6 +6,7 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotAlreadyRunException;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.Runner;
+import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Plugins;
@@ -36,6 +37,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -331,6 +333,16 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
     }
 
     @Override
+    public Broadcasts broadcasts() {
+        return parts.firstAccount().broadcasts;
+    }
+
+    @Override
+    public Broadcasts broadcasts(String adapter) {
+        return parts.account(adapter).broadcasts;
+    }
+
+    @Override
     public Scenes scenes() {
         return parts.handlers().scenesOf(parts.firstAccount().adapter);
     }
@@ -369,7 +381,7 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
     @Override
     public List<ManagedQueue> managedQueues() {
         return parts.enabledAccounts().stream()
-                .<ManagedQueue>map(account -> new InboxView(parts, account))
+                .flatMap(account -> Stream.of(new InboxView(parts, account), parts.outboxOf(account)))
                 .toList();
     }
 

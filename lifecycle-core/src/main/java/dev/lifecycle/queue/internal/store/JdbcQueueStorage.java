@@ -1,6 +1,7 @@
 package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.database.internal.Database;
+import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.ConsumerRoute;
@@ -8,6 +9,7 @@ import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Durable queues in a database. */
 public record JdbcQueueStorage(Database database) implements QueueStorage {
+
+    /** Stages entries in an open transaction on one of the database's own connections. */
+    public static void stageOn(SqlConnection connection, List<? extends StagingChange> changes) throws SQLException {
+        StagedRows.write(connection, StagedRows.TABLE, changes);
+    }
 
     @Override
     public String backend() {
