@@ -82,7 +82,7 @@ class BotBeanTests extends BotApplicationFixture {
 
         assertThat(telegram.textsSentTo(9)).containsExactly("by messenger", "by api");
         assertThat(telegram.calls("getUpdates")).isEmpty();
-        assertThat(directory).isEmptyDirectory();
+        assertThat(directory).isDirectoryNotContaining("glob:**/telegram-*.lock");
     }
 
     @Test

@@ -19,7 +19,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 public final class Notices {
 
-    private static final int CHATS = 10;
+    private static final int CHATS = 25;
     private static final long NOTICE_CHAT_OFFSET = 1000;
 
     private final FakeTelegram telegram;

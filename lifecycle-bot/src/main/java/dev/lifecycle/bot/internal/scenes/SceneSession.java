@@ -141,9 +141,7 @@ public final class SceneSession {
         ActiveStep active = current();
         if (event.startsLifetime()) {
             boolean stillHeld = active != null
-                    && requireNonNull(read).found().stream()
-                            .anyMatch(each -> each.key().equals(active.key())
-                                    && writes.isKeptUntil(each.session(), event.heldUntilMillis()));
+                    && writes.isKeptUntil(requireNonNull(read).sessionUnder(active.key()), event.heldUntilMillis());
             claim(any -> stillHeld, null);
             return;
         }

@@ -35,7 +35,17 @@ record SessionReader(
             SessionOwner owner,
             List<SessionLookup.Found> found,
             @Nullable ActiveStep current,
-            List<String> dropped) {}
+            List<String> dropped) {
+
+        @Nullable
+        Session sessionUnder(String key) {
+            return found.stream()
+                    .filter(each -> each.key().equals(key))
+                    .map(SessionLookup.Found::session)
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
 
     Result read(List<SessionLookup.Found> found) {
         List<String> dropped = new ArrayList<>(0);
