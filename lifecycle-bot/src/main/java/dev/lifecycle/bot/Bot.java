@@ -149,7 +149,7 @@ public interface Bot extends AutoCloseable {
     /** Sends as its first enabled account, from its creation to its close. */
     Messenger messenger();
 
-    /** Sends as the account whose adapter has that name. */
+    /** Sends as the account whose adapter has that name, or that {@code UpdateContext.account()} has named. */
     Messenger messenger(String adapter);
 
     /** The broadcasts of its first enabled account, from its creation to its close. */

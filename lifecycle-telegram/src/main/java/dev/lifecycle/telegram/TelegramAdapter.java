@@ -244,11 +244,12 @@ public final class TelegramAdapter implements Adapter {
         if (updateTypes.isEmpty()) {
             return;
         }
-        updateTypes.stream()
+        Set<String> wanted = UpdateTypes.onTheWire(updateTypes);
+        wanted.stream()
                 .filter(type -> !UpdateTypes.isKnown(type))
                 .forEach(type ->
                         log.warn("'{}' is no Telegram update type known here; if misspelt, none will come", type));
-        source.connect(new BlockingCalls(client()), updateTypes);
+        source.connect(new BlockingCalls(client()), wanted);
     }
 
     @Override

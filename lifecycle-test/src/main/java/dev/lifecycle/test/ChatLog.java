@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What has happened in each chat, and how far a test has read. Thread-safe. */
-final class ChatLog {
+/** What has happened in each chat, and how far a test has read. A {@link ChatDriver} reports to it. Thread-safe. */
+public final class ChatLog {
 
     enum Kind {
         REPLY,
@@ -63,6 +63,31 @@ final class ChatLog {
     private final Map<Integer, Long> senders = new HashMap<>();
 
     private long lastQuery;
+
+    /** Reports a new message of the bot. */
+    public void addMessage(long chatId, BotMessage message) {
+        add(chatId, Kind.REPLY, message);
+    }
+
+    /** Reports the new content of the message with that id. */
+    public void addEdit(long chatId, BotMessage message) {
+        add(chatId, Kind.EDIT, message);
+    }
+
+    /** Reports that the message with that id is gone. */
+    public void addDeletion(long chatId, BotMessage message) {
+        add(chatId, Kind.DELETION, message);
+    }
+
+    /** Reports the text of a draft so far. */
+    public void addDraft(long chatId, BotMessage draft) {
+        add(chatId, Kind.DRAFT, draft);
+    }
+
+    /** Reports the short notice that answers a press. */
+    public void addNotice(long chatId, BotMessage notice) {
+        add(chatId, Kind.NOTICE, notice);
+    }
 
     synchronized void clear() {
         lines.clear();

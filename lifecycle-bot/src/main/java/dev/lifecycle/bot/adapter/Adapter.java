@@ -68,6 +68,22 @@ public interface Adapter {
     /** Begins to hand updates to the intake, and returns. */
     void startReceiving(Intake intake);
 
+    /**
+     * Whether each {@linkplain Chat#thread() thread} has an order of its own, so that the threads of one chat run in parallel. By
+     * default all updates of a chat run one at a time. Stored updates depend on the answer, so it must never change.
+     */
+    default boolean ordersThreadsApart() {
+        return false;
+    }
+
+    /**
+     * Whether the platform wants each update acknowledged within seconds. {@link Intake#accept} then never waits for a handler,
+     * even with a storage in memory, where a crash then loses what was acknowledged.
+     */
+    default boolean acknowledgesOnArrival() {
+        return false;
+    }
+
     /** Reads an {@link IncomingUpdate#payload()} that the inbox has kept. */
     IncomingUpdate decode(byte[] payload) throws Exception;
 
@@ -89,6 +105,23 @@ public interface Adapter {
      */
     default CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience) {
         return send(message);
+    }
+
+    /**
+     * What the bot calls. By default it is {@link #trySend(OutgoingMessage, Duration)}.
+     *
+     * @param messageId as {@link SendTerms#messageId()}
+     */
+    default CompletableFuture<SentMessage> trySend(OutgoingMessage message, Duration patience, String messageId) {
+        return trySend(message, patience);
+    }
+
+    /**
+     * How long a message waits for a chat that is {@linkplain SendDeferredException#chatAway() away}, before it fails as expired.
+     * Null, the default, if the platform takes messages for a chat at any time.
+     */
+    default @Nullable Duration awayTimeout() {
+        return null;
     }
 
     /**

@@ -16,7 +16,7 @@ public interface IncomingUpdate {
     String BUTTON = "callback_query";
 
     /** The type of a press of the platform's own stop button, which cancels the chat's running handler. */
-    String STOP_REQUEST = "stopped_message_generation";
+    String STOP_REQUEST = "stop_request";
 
     /**
      * Where a message stands in its chat.
@@ -41,7 +41,7 @@ public interface IncomingUpdate {
         };
     }
 
-    /** Where it happened. Updates of one chat run one at a time. */
+    /** Where it happened. Updates of one chat run one at a time; see {@link Adapter#ordersThreadsApart}. */
     @Nullable
     Chat chat();
 
@@ -73,6 +73,14 @@ public interface IncomingUpdate {
         return null;
     }
 
+    /**
+     * Whether the user chose a command in the platform's own way, as with a slash command on Slack. Its text is {@code /name
+     * arguments}, and it is a command whatever the bot's prefixes are.
+     */
+    default boolean isNativeCommand() {
+        return false;
+    }
+
     /** Whether the text begins with code or a link, so that a slash there begins no command. */
     default boolean beginsVerbatim() {
         return false;
@@ -83,7 +91,7 @@ public interface IncomingUpdate {
         return false;
     }
 
-    /** Whether it is a {@link #STOP_REQUEST}. */
+    /** Whether it is a {@link #STOP_REQUEST}, under that type or under the platform's own name for one. */
     default boolean isStopRequest() {
         return STOP_REQUEST.equals(type());
     }
@@ -103,6 +111,11 @@ public interface IncomingUpdate {
         return null;
     }
 
+    /** Whether a user can send it at will, and again if it is dropped. Only such an update counts against a rate limit. */
+    default boolean isRepeatable() {
+        return MESSAGE.equals(eventType()) ? !isPayment() && !isServiceMessage() : BUTTON.equals(type());
+    }
+
     /** Whether it is a message that reports a payment or a refund. */
     default boolean isPayment() {
         return false;
@@ -113,9 +126,10 @@ public interface IncomingUpdate {
         return false;
     }
 
-    /** The topic of its chat that it is in. Each topic has scenes of its own. */
+    /** The part of its chat that has scenes of its own. By default that is the chat's thread. */
     default @Nullable String topicId() {
-        return null;
+        Chat chat = chat();
+        return chat == null ? null : chat.thread();
     }
 
     /**

@@ -18,7 +18,7 @@ public interface PluginContext {
     /** Its own values, which survive unloads and restarts. */
     PluginStore store();
 
-    /** Sends as the bot's first account. */
+    /** Sends as the account that received the update, if a handler got this from its context; else as the bot's first account. */
     Messenger messenger();
 
     /** The bot's texts. */

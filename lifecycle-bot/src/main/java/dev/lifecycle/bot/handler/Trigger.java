@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class Trigger {
      *
      * @param name of the command, button, step or update type
      * @param content what a message must hold
+     * @param platforms empty for all
      */
     public record Definition(
             Kind kind,
@@ -50,15 +52,22 @@ public final class Trigger {
             boolean onlyButtons,
             @Nullable Notice notice,
             @Nullable Class<? extends Content> content,
-            @Nullable Pattern pattern) {
+            @Nullable Pattern pattern,
+            Set<String> platforms) {
 
-        /** Takes copies of the lists. */
+        /** Takes copies of the collections. */
         public Definition {
             aliases = List.copyOf(aliases);
             buttons = List.copyOf(buttons);
             arguments = List.copyOf(arguments);
             middleware = List.copyOf(middleware);
             policies = List.copyOf(policies);
+            platforms = Set.copyOf(platforms);
+        }
+
+        /** Whether it takes that platform's updates. */
+        public boolean isFor(String platform) {
+            return platforms.isEmpty() || platforms.contains(platform);
         }
 
         /** The {@linkplain IncomingUpdate#type() types} of update that it takes. */
@@ -87,6 +96,7 @@ public final class Trigger {
     private final List<Argument<?>> arguments = new ArrayList<>();
     private final List<Middleware> middleware = new ArrayList<>();
     private final List<Policy> policies = new ArrayList<>();
+    private final Set<String> platforms = new TreeSet<>();
     private String description = "";
     private boolean immediate;
     private boolean album;
@@ -234,6 +244,26 @@ public final class Trigger {
         return only("album", Set.of(Kind.MESSAGE, Kind.STEP), () -> album = true);
     }
 
+    /**
+     * Takes only the updates of those platforms, such as {@code telegram}. On any other the bot behaves as if it had no such
+     * handler, so another handler can have the same command there. A second call narrows the choice further.
+     */
+    public Trigger platforms(String... names) {
+        Set<String> chosen = new TreeSet<>(List.of(names));
+        if (!platforms.isEmpty()) {
+            chosen.retainAll(platforms);
+        }
+        if (chosen.isEmpty()) {
+            throw new SetupException(
+                    "No platform is left for %s: it needs one of %s and one of %s."
+                            .formatted(this, platforms, List.of(names)),
+                    "Give each platform a handler of its own.");
+        }
+        platforms.clear();
+        platforms.addAll(chosen);
+        return this;
+    }
+
     /** Adds a policy that must pass before the arguments are read. */
     public Trigger require(Policy policy) {
         policies.add(policy);
@@ -270,7 +300,8 @@ public final class Trigger {
                 onlyButtons,
                 notice,
                 content,
-                pattern);
+                pattern,
+                platforms);
     }
 
     @Override

@@ -147,6 +147,17 @@ public interface UpdateContext {
     /** Whether this handler was told to end: by a cancellation, its timeout, or the end of the drain. */
     boolean isCancelled();
 
+    /** Sends as the account that received the update, to any of its chats. */
+    Messenger messenger();
+
+    /**
+     * The lasting name of the account that received the update, such as {@code telegram:123456}. Chat and user ids mean something
+     * only within it. Store it beside them, as in a scheduled event, and give it to {@code Bot.messenger} later.
+     */
+    default String account() {
+        return platform() + ":" + accountId();
+    }
+
     /** The platform's id for the account that received the update. */
     String accountId();
 

@@ -1,12 +1,13 @@
 package dev.lifecycle.bot.internal;
 
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.List;
 
 /** In a cluster, passes a due scene event from the account's home inbox to the partition that has its chat. */
-record EventForwarder(UpdatePipeline cluster, String account, LifecycleClock clock) {
+record EventForwarder(UpdatePipeline cluster, Adapter adapter, LifecycleClock clock) {
 
     private static final Duration RETRY = Duration.ofSeconds(1);
 
@@ -15,7 +16,7 @@ record EventForwarder(UpdatePipeline cluster, String account, LifecycleClock clo
         delivery.beginSettling();
         cluster.accept(List.of(event)).whenComplete((nothing, refusal) -> {
             if (refusal != null) {
-                delivery.stageWithFinish(event.staged(account, clock.millis() + RETRY.toMillis(), null));
+                delivery.stageWithFinish(event.staged(adapter, clock.millis() + RETRY.toMillis(), null));
             }
             delivery.finish(Outcome.HANDLED);
         });

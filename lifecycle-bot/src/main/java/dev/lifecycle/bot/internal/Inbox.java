@@ -76,7 +76,7 @@ public final class Inbox implements UpdatePipeline {
                 home,
                 parts.limits(),
                 true,
-                new EventForwarder(cluster, accountOf(parts.adapter()), parts.clock()));
+                new EventForwarder(cluster, parts.adapter(), parts.clock()));
     }
 
     /** Creates the inbox of a partition, which the log calls by that name. */
@@ -101,7 +101,7 @@ public final class Inbox implements UpdatePipeline {
                 "the inbox of " + name,
                 "inbox",
                 store,
-                parts.storage().isDurable(),
+                parts.storage().isDurable() || adapter.acknowledgesOnArrival(),
                 parts.breaker(),
                 threads,
                 limits,
@@ -137,11 +137,13 @@ public final class Inbox implements UpdatePipeline {
                         entry.handler());
     }
 
-    /** What the update keeps its order in: its chat, else its sender, else nothing. */
-    public static @Nullable String orderedBy(IncomingUpdate update) {
+    /** What the update keeps its order in: its chat or thread, else its sender, else nothing. */
+    public static @Nullable String orderedBy(Adapter adapter, IncomingUpdate update) {
         Chat chat = update.chat();
         if (chat != null) {
-            return chat.id();
+            return chat.thread() != null && adapter.ordersThreadsApart()
+                    ? chat.id() + " thread " + chat.thread()
+                    : chat.id();
         }
         Sender sender = update.sender();
         return sender == null ? null : sender.id();
@@ -171,6 +173,11 @@ public final class Inbox implements UpdatePipeline {
     @Override
     public CompletableFuture<Void> whenOpen() {
         return queue.whenOpen();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenLockLost() {
+        return queue.whenLockLost();
     }
 
     /** Whether {@link #accept} is worth calling now. */
@@ -246,7 +253,7 @@ public final class Inbox implements UpdatePipeline {
 
     private NewEntry<IncomingUpdate> entryOf(IncomingUpdate update, long now) {
         try {
-            String key = orderedBy(update);
+            String key = orderedBy(adapter, update);
             boolean urgent = isUrgent(update);
             String lane = urgent && key != null ? URGENT + key : key;
             return new NewEntry<>(new StoredEntry(0, update.id(), lane, update.payload(), 0, now), update, urgent);
@@ -270,7 +277,7 @@ public final class Inbox implements UpdatePipeline {
         public Job newJob(StoredEntry row, @Nullable IncomingUpdate known) {
             IncomingUpdate update = known == null ? decode(row) : known;
             try {
-                String key = orderedBy(update);
+                String key = orderedBy(adapter, update);
                 String lane = row.lane();
                 boolean urgent = lane == null ? isUrgent(update) : !lane.equals(key) && lane.equals(URGENT + key);
                 return new Delivery(Inbox.this, row, update, key, urgent);

@@ -87,9 +87,15 @@ public record SceneEvent(
     }
 
     /** Stages it for the account's inbox, in place of what is staged under that name. */
-    public StagingChange.Put staged(String account, long atMillis, @Nullable String name) {
+    public StagingChange.Put staged(Adapter adapter, long atMillis, @Nullable String name) {
         return new StagingChange.Put(
-                account, id, Inbox.orderedBy(this), payload(), StagingChange.Priority.NORMAL, atMillis, name);
+                Inbox.accountOf(adapter),
+                id,
+                Inbox.orderedBy(adapter, this),
+                payload(),
+                StagingChange.Priority.NORMAL,
+                atMillis,
+                name);
     }
 
     @Override

@@ -37,6 +37,9 @@ public interface UpdatePipeline {
     /** As {@link Intake#whenOpen}. */
     CompletableFuture<Void> whenOpen();
 
+    /** As {@link Intake#whenLockLost}. */
+    CompletableFuture<Void> whenLockLost();
+
     /** Whether this process holds the account's lock, which one process at a time does. */
     boolean holdsLock();
 

@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A conversation on a platform. All threads of a chat share its order and its limits.
+ * A conversation on a platform. All threads of a chat share its limits and the order of the bot's messages.
  *
  * @param type null where only the id is known
  * @param thread the part of the chat that a message goes to, such as a forum's topic; null for the chat itself

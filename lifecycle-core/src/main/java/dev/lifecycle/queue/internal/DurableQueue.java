@@ -52,6 +52,7 @@ public final class DurableQueue<T> {
     private final QueueCommitter<T> groupCommit;
     private final @Nullable Admission admission;
     private volatile CompletableFuture<Void> open = new CompletableFuture<>();
+    private volatile CompletableFuture<Void> lockLost = CompletableFuture.completedFuture(null);
     private volatile CompletableFuture<Void> ended = CompletableFuture.completedFuture(null);
     private volatile Level level = new Level(QueueState.CLOSED, 0, 0, 0, false);
     private volatile long lastLoadAt;
@@ -131,6 +132,11 @@ public final class DurableQueue<T> {
     /** Completes when the queue takes entries. */
     public CompletableFuture<Void> whenOpen() {
         return stopping ? new CompletableFuture<>() : open.copy();
+    }
+
+    /** Completes when {@link #holdsLock} is false, at once or on the queue's thread. */
+    public CompletableFuture<Void> whenLockLost() {
+        return lockLost.copy();
     }
 
     /** Whether the queue takes entries now. */
@@ -260,6 +266,8 @@ public final class DurableQueue<T> {
             withdrawQueued();
             groupCommit.close();
             level = new Level(QueueState.CLOSED, store.size(), 0, 0, false);
+            open = new CompletableFuture<>();
+            lockLost.complete(null);
             drained.complete(null);
         }
     }
@@ -377,10 +385,17 @@ public final class DurableQueue<T> {
         level = levelIn(state);
         boolean accepting = state == QueueState.ACTIVE && flowing && !stopping;
         writes.take(locked && reachable, accepting);
+        // Each future is renewed before the other completes, as whoever hears of one asks for the other next.
+        if (holdsLock() && lockLost.isDone()) {
+            lockLost = new CompletableFuture<>();
+        }
         if (accepting) {
             open.complete(null);
         } else if (open.isDone()) {
             open = new CompletableFuture<>();
+        }
+        if (!holdsLock()) {
+            lockLost.complete(null);
         }
         // A single failed attempt is no reason to give up the drain; a cooldown is.
         boolean cannotGoOn = !flowing || (reachable ? !locked : parts.breaker().failure() != null);

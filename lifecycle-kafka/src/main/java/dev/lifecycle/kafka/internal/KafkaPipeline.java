@@ -91,6 +91,12 @@ final class KafkaPipeline implements UpdatePipeline {
     }
 
     @Override
+    public CompletableFuture<Void> whenLockLost() {
+        return new Retry(parts.clock(), parts.workers().timer())
+                .until(() -> CompletableFuture.completedFuture(!holdsLock()), attempt -> OPEN_CHECK_INTERVAL);
+    }
+
+    @Override
     public boolean holdsLock() {
         return partitions.holdsLock();
     }

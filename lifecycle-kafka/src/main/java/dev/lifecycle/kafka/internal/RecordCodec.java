@@ -22,8 +22,8 @@ record RecordCodec(Adapter adapter, String topic, int partitions) {
     /** Marks the request to run a failed update again, and holds its id. */
     private static final String REPLAY = "lifecycle-replay";
 
-    static String keyOf(IncomingUpdate update) {
-        return Objects.requireNonNullElse(Inbox.orderedBy(update), update.id());
+    String keyOf(IncomingUpdate update) {
+        return Objects.requireNonNullElse(Inbox.orderedBy(adapter, update), update.id());
     }
 
     /** Chooses the partition itself, because Kafka's choice for a key changes when partitions are added. */

@@ -33,7 +33,7 @@ final class TopicWriter {
     CompletableFuture<Void> publish(List<? extends IncomingUpdate> updates) {
         var batch = new CompletableFuture<Void>();
         CompletableFuture<?>[] sent = updates.stream()
-                .map(update -> queue(RecordCodec.keyOf(update), records.of(update), batch))
+                .map(update -> queue(records.keyOf(update), records.of(update), batch))
                 .toArray(CompletableFuture[]::new);
         CompletableFuture.allOf(sent).thenRun(() -> batch.complete(null));
         return batch;

@@ -13,6 +13,7 @@ import dev.lifecycle.bot.handler.UpdateHandler;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
@@ -37,6 +38,7 @@ final class HandlerMethod implements UpdateHandler {
             Chat.class, UpdateContext::chat,
             Sender.class, UpdateContext::sender,
             Draft.class, UpdateContext::draft,
+            Messenger.class, UpdateContext::messenger,
             PluginContext.class, UpdateContext::plugin);
 
     private interface Source {
@@ -46,6 +48,7 @@ final class HandlerMethod implements UpdateHandler {
 
     private final BeanMethod<?> method;
     private final Trigger trigger;
+    private final Platforms platforms;
     private final Class<?> stateType;
     private final List<Source> sources = new ArrayList<>();
 
@@ -57,6 +60,7 @@ final class HandlerMethod implements UpdateHandler {
     HandlerMethod(BeanMethod<?> method, Trigger trigger, Class<?> stateType) {
         this.method = method;
         this.trigger = trigger;
+        this.platforms = Platforms.seenBy(method.method().getDeclaringClass());
         this.stateType = stateType;
         List<ResolvableType> types = method.parameterTypes();
         for (int index = 0; index < types.size(); index++) {
@@ -68,7 +72,7 @@ final class HandlerMethod implements UpdateHandler {
                 throw method.refuse(unusable.problem(), unusable.fix() + " For anything else, take an UpdateContext.");
             }
         }
-        ReturnType.checkHandler(method, trigger.definition());
+        ReturnType.checkHandler(method, trigger.definition(), platforms);
     }
 
     /** The handler of a scene's action, which answers no message of its own, and so can take no part of one. */
@@ -78,7 +82,7 @@ final class HandlerMethod implements UpdateHandler {
         Trigger.Definition wanted = unused.definition();
         boolean takesForm = method.parameterTypes().stream()
                 .map(ResolvableType::toClass)
-                .anyMatch(type -> type != IncomingUpdate.class && PlatformTypes.isUpdateForm(type));
+                .anyMatch(type -> type != IncomingUpdate.class && action.platforms.isUpdateForm(type));
         if (takesForm
                 || !wanted.arguments().isEmpty()
                 || wanted.content() != null
@@ -108,13 +112,13 @@ final class HandlerMethod implements UpdateHandler {
             requireInUpdate(type);
             return known;
         }
-        if (PlatformTypes.isClient(type) || PlatformTypes.isUpdateForm(type)) {
+        if (platforms.isClient(type) || platforms.isUpdateForm(type)) {
             requireInUpdate(type);
             return context -> context.get(type);
         }
-        if (type == List.class && PlatformTypes.isUpdateForm(element)) {
+        if (type == List.class && platforms.isUpdateForm(element)) {
             trigger.album();
-            PlatformTypes.requireHeldBy(Set.of(IncomingUpdate.MESSAGE), element);
+            platforms.narrow(trigger, Set.of(IncomingUpdate.MESSAGE), element);
             return context ->
                     context.album().stream().map(item -> unwrap(item, element)).toList();
         }
@@ -167,23 +171,25 @@ final class HandlerMethod implements UpdateHandler {
     private void requireInUpdate(Class<?> type) {
         Trigger.Definition taken = trigger.definition();
         boolean lacking = (type == Chat.class || type == Draft.class)
-                ? PlatformTypes.lacksChat(taken)
-                : type == Sender.class && PlatformTypes.lacksSender(taken);
+                ? platforms.lacksChat(taken)
+                : type == Sender.class && platforms.lacksSender(taken);
         if (lacking) {
             throw new SetupException(
                     "An update of type %s has no %s.".formatted(taken.name(), type.getSimpleName()),
                     "Leave the parameter out.");
         }
-        if (PlatformTypes.isPayment(type)
+        if (platforms.isPayment(type)
                 && (taken.kind() == Trigger.Kind.COMMAND
                         || taken.pattern() != null
                         || (taken.notice() != null && taken.notice() != Trigger.Notice.PAYMENT))) {
-            throw new SetupException("It takes a SuccessfulPayment, but no payment would reach it.", "Use @OnPayment.");
+            throw new SetupException(
+                    "It takes a " + type.getSimpleName() + ", but no payment would reach it.", "Use @OnPayment.");
         }
-        if (PlatformTypes.isRefund(type) && taken.notice() != Trigger.Notice.REFUND) {
-            throw new SetupException("It takes a RefundedPayment, which only a refund has.", "Use @OnRefund.");
+        if (platforms.isRefund(type) && taken.notice() != Trigger.Notice.REFUND) {
+            throw new SetupException(
+                    "It takes a " + type.getSimpleName() + ", which only a refund has.", "Use @OnRefund.");
         }
-        PlatformTypes.requireHeldBy(taken.updateTypes(), type);
+        platforms.narrow(trigger, taken.updateTypes(), type);
     }
 
     private static Object unwrap(IncomingUpdate item, Class<?> type) {

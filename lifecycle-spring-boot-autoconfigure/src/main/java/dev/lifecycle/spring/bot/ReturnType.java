@@ -45,18 +45,18 @@ record ReturnType(Form form, Class<?> value) {
     }
 
     /** Refuses a handler whose result could never be sent. */
-    static void checkHandler(BeanMethod<?> method, Trigger.Definition trigger) {
+    static void checkHandler(BeanMethod<?> method, Trigger.Definition trigger, Platforms platforms) {
         ResolvableType declared = method.returnType();
         ReturnType result = of(declared);
         boolean usable = result.form == Form.STREAM
                 ? HandlerResults.isChunk(result.value)
-                : HandlerResults.isResult(result.value) || result.reportsCall();
+                : HandlerResults.isResult(result.value) || result.reportsCall(platforms);
         if (!usable && !result.isVoidOrUndeclared()) {
             throw method.refuse(
                     "It returns " + nameOf(declared) + ", which is no reply.",
                     "Return String, Reply or Move, a future or Mono of one, a Flux of text, or nothing.");
         }
-        if (HandlerResults.isReply(result.value) && PlatformTypes.lacksChat(trigger)) {
+        if (HandlerResults.isReply(result.value) && platforms.takesNoReply(trigger)) {
             throw method.refuse(
                     "It returns a reply, but an update of type " + trigger.name() + " has no chat to send that to.",
                     "Return nothing, and answer through TelegramApi or a Messenger.");
@@ -80,8 +80,8 @@ record ReturnType(Form form, Class<?> value) {
     }
 
     /** Whether it is the future of a call that the handler has made itself, and that the update waits for. */
-    private boolean reportsCall() {
-        return form == Form.FUTURE && (value == Boolean.class || PlatformTypes.isCallResult(value));
+    private boolean reportsCall(Platforms platforms) {
+        return form == Form.FUTURE && (value == Boolean.class || platforms.isCallResult(value));
     }
 
     private boolean isVoidOrUndeclared() {

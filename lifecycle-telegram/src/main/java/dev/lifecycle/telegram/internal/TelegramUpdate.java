@@ -119,7 +119,7 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.ephemeral = EphemeralContext.of(body, message, press);
         this.buttonData = press ? body.path("data").textValue() : null;
         this.albumId = body.path("media_group_id").textValue();
-        this.stoppedDraft = STOP_REQUEST.equals(type) && body.has("draft_id")
+        this.stoppedDraft = UpdateTypes.STOPPED_GENERATION.equals(type) && body.has("draft_id")
                 ? body.get("draft_id").asInt()
                 : null;
         this.migratedTo = text == null ? supergroupIn(body) : null;
@@ -326,6 +326,16 @@ public final class TelegramUpdate implements IncomingUpdate {
     @Override
     public @Nullable String businessConnectionId() {
         return place.businessConnection();
+    }
+
+    @Override
+    public boolean isStopRequest() {
+        return UpdateTypes.STOPPED_GENERATION.equals(type);
+    }
+
+    @Override
+    public boolean isRepeatable() {
+        return "inline_query".equals(type) || IncomingUpdate.super.isRepeatable();
     }
 
     @Override

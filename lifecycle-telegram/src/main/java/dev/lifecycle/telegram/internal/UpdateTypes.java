@@ -16,6 +16,9 @@ import org.telegram.telegrambots.meta.api.objects.payments.SuccessfulPayment;
 /** The kinds of update that {@code telegrambots-meta} knows. */
 public final class UpdateTypes {
 
+    /** Telegram's name for a {@link IncomingUpdate#STOP_REQUEST}. */
+    static final String STOPPED_GENERATION = "stopped_message_generation";
+
     private static final Map<String, BeanPropertyDefinition> BY_NAME = introspect(TelegramJson.mapper());
 
     private static final Set<String> WITHOUT_CHAT = Set.of(
@@ -35,7 +38,14 @@ public final class UpdateTypes {
     private UpdateTypes() {}
 
     public static boolean isKnown(String kind) {
-        return BY_NAME.containsKey(kind) || IncomingUpdate.STOP_REQUEST.equals(kind);
+        return BY_NAME.containsKey(kind) || STOPPED_GENERATION.equals(kind);
+    }
+
+    /** The types that the bot wants, under Telegram's names. */
+    public static Set<String> onTheWire(Set<String> types) {
+        return types.stream()
+                .map(type -> IncomingUpdate.STOP_REQUEST.equals(type) ? STOPPED_GENERATION : type)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Whether {@code unwrap} can give that type of the library for an update of the kind. */

@@ -10,4 +10,10 @@ import dev.lifecycle.bus.OwnerScope;
 /** The context that the bot gives to a plugin for one load. */
 public record DefaultPluginContext(
         String name, OwnerScope bus, PluginStore store, Messenger messenger, Translator translator, Plugins plugins)
-        implements PluginContext {}
+        implements PluginContext {
+
+    /** The same plugin's context for an update of another account. */
+    public PluginContext sendingThrough(Messenger other) {
+        return other.equals(messenger) ? this : new DefaultPluginContext(name, bus, store, other, translator, plugins);
+    }
+}

@@ -27,6 +27,8 @@ public final class HandlerTable {
             .thenComparing(RegisteredHandler::breadth)
             .thenComparing(route -> route.trigger().pattern() == null);
 
+    private static final List<String> NATIVE_PREFIX = List.of("/");
+
     private final Map<String, RegisteredHandler> commands = new HashMap<>();
     private final Map<String, RegisteredHandler> buttons = new HashMap<>();
     private final List<RegisteredHandler> messages = new ArrayList<>();
@@ -88,7 +90,7 @@ public final class HandlerTable {
         if (message.text() == null || commands.isEmpty()) {
             return null;
         }
-        for (String prefix : prefixes) {
+        for (String prefix : message.isNativeCommand() ? NATIVE_PREFIX : prefixes) {
             CommandLine line = CommandLine.parse(message, prefix, usernames, commands::containsKey);
             RegisteredHandler route = line == null ? null : commands.get(line.name());
             if (line != null && route != null && route.isActive()) {

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the handlers for an update. Immutable; the cost of a look-up does not depend on the number of commands. */
+/** Finds the handlers for an update of one platform. Immutable; the cost of a look-up does not depend on the number of commands. */
 public final class Router {
 
     private final HandlerTable table;
@@ -42,14 +42,15 @@ public final class Router {
      *
      * @throws SetupException if a name is taken or could never match
      */
-    public Router(List<PluginSlot> slots, HandlerSettings settings, Localizer localizer) {
+    public Router(String platform, List<PluginSlot> slots, HandlerSettings settings, Localizer localizer) {
         this.settings = settings;
         this.prefixes = settings.prefixes().stream()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();
-        this.scenes = new SceneRegistry(slots, prefixes);
+        this.scenes = new SceneRegistry(platform, slots, prefixes);
         List<RegisteredHandler> routes = slots.stream()
                 .flatMap(slot -> slot.plugin.handlers().stream().map(binding -> RegisteredHandler.of(binding, slot)))
+                .filter(route -> route.trigger().isFor(platform))
                 .toList();
         this.table = new HandlerTable(routes, prefixes);
         Stream.concat(routes.stream(), scenes.handlers()).forEach(this::note);
@@ -183,7 +184,9 @@ public final class Router {
             StepFinder steps,
             List<HandlerMatch> targets) {
         String text = Objects.requireNonNullElse(message.text(), "");
-        boolean command = known || prefixes.stream().anyMatch(prefix -> CommandLine.looksLikeOne(message, prefix));
+        boolean command = known
+                || message.isNativeCommand()
+                || prefixes.stream().anyMatch(prefix -> CommandLine.looksLikeOne(message, prefix));
         Predicate<SceneRegistry.Entry> hasCommand = entry -> entry.everyStep().command(message, usernames) != null;
         if (command && !scenes.any(hasCommand.or(entry -> entry.scene().claimsCommands()))) {
             return;
@@ -209,6 +212,9 @@ public final class Router {
 
     private static boolean stepTakes(ActiveStep at, IncomingUpdate message, boolean command) {
         Scene.Definition scene = at.entry().scene();
+        if (at.step().handlers().isEmpty()) {
+            return false;
+        }
         if (message.isPayment()) {
             // A step that waits for a photo would only ask for one again, and the payment would be lost.
             return scene.claimsPayments() && at.step().forMessage(null).takesMessageWith(null);

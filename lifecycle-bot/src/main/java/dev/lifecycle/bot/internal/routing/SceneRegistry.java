@@ -1,5 +1,7 @@
 package dev.lifecycle.bot.internal.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Scene;
@@ -42,7 +44,10 @@ public final class SceneRegistry {
     private final List<RegisteredHandler> handlers = new ArrayList<>();
     private final Set<String> buttons = new HashSet<>();
 
-    SceneRegistry(List<PluginSlot> slots, List<String> prefixes) {
+    private final String platform;
+
+    SceneRegistry(String platform, List<PluginSlot> slots, List<String> prefixes) {
+        this.platform = platform;
         for (PluginSlot slot : slots) {
             for (Scene.Definition scene : slot.plugin.scenes()) {
                 List<RegisteredHandler> everyStep = register(scene.everyStep(), slot);
@@ -62,6 +67,7 @@ public final class SceneRegistry {
 
     private List<RegisteredHandler> register(List<Plugin.Binding> bindings, PluginSlot slot) {
         List<RegisteredHandler> added = bindings.stream()
+                .filter(binding -> binding.trigger().isFor(platform))
                 .map(binding -> RegisteredHandler.of(binding, slot, Role.STEP))
                 .toList();
         handlers.addAll(added);
@@ -71,9 +77,10 @@ public final class SceneRegistry {
 
     private Map<String, SceneStep> stepsOf(Scene.Definition scene, PluginSlot slot) {
         Map<String, List<RegisteredHandler>> byStep = new TreeMap<>();
+        scene.steps().forEach(binding -> byStep.put(binding.trigger().name(), new ArrayList<>()));
         for (RegisteredHandler handler : register(scene.steps(), slot)) {
             List<RegisteredHandler> others =
-                    byStep.computeIfAbsent(handler.trigger().name(), name -> new ArrayList<>());
+                    requireNonNull(byStep.get(handler.trigger().name()));
             check(scene, handler.trigger(), others);
             others.add(handler);
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A step of a scene.
  *
- * @param handlers those for one kind of content first
+ * @param handlers those for one kind of content first; none if all are for other platforms
  * @param onEnter what runs when a session comes to it
  */
 public record SceneStep(

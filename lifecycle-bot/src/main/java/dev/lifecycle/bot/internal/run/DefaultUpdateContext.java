@@ -9,6 +9,7 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
@@ -17,6 +18,7 @@ import dev.lifecycle.bot.internal.scenes.SceneSession;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
@@ -242,7 +244,13 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public PluginContext plugin() {
-        return present(plugin, "plugin yet");
+        PluginContext running = present(plugin, "plugin yet");
+        return running instanceof DefaultPluginContext own ? own.sendingThrough(messenger()) : running;
+    }
+
+    @Override
+    public Messenger messenger() {
+        return account.outbox().messenger();
     }
 
     @Override

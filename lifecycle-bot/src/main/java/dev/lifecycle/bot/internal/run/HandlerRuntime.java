@@ -16,6 +16,7 @@ import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
 import dev.lifecycle.bot.internal.plugins.DefaultPluginStore;
 import dev.lifecycle.bot.internal.plugins.PluginManager;
+import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.plugins.PluginValues;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
 import dev.lifecycle.bot.internal.routing.Router;
@@ -29,8 +30,10 @@ import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.hooks.Roster;
 import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.queue.internal.StagingWriter;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -51,7 +54,7 @@ public final class HandlerRuntime {
     private final StagingWriter staging;
     private final Localizer localizer = new Localizer();
     private final PluginManager host;
-    private volatile @Nullable Router router;
+    private volatile Map<String, Router> routers = Map.of();
     private volatile @Nullable HandlerSettings settings;
 
     /**
@@ -82,15 +85,26 @@ public final class HandlerRuntime {
     }
 
     /**
-     * Builds the routing, and gives the update types that the handlers need.
+     * Builds the routing of each platform.
      *
      * @throws SetupException for a cycle of plugins or an unusable name; it can be called again after that
      */
-    public Set<String> prepare(HandlerSettings chosen) {
-        var built = new Router(host.sort(), chosen, localizer);
+    public void prepare(HandlerSettings chosen, List<Adapter> adapters) {
+        List<PluginSlot> slots = host.sort();
+        Map<String, Router> built = new HashMap<>();
+        adapters.forEach(adapter ->
+                built.computeIfAbsent(adapter.platform(), platform -> new Router(platform, slots, chosen, localizer)));
         settings = chosen;
-        router = built;
-        Set<String> types = new HashSet<>(built.updateTypes());
+        routers = built;
+    }
+
+    private Router routerOf(Adapter adapter) {
+        return requireNonNull(routers.get(adapter.platform()));
+    }
+
+    /** The update types that the handlers need of that account. */
+    public Set<String> updateTypes(Adapter adapter) {
+        Set<String> types = new HashSet<>(routerOf(adapter).updateTypes());
         if (types.contains(IncomingUpdate.MESSAGE)) {
             // Any handler may show a draft, which has the stop button.
             types.add(IncomingUpdate.STOP_REQUEST);
@@ -102,13 +116,13 @@ public final class HandlerRuntime {
     public UpdateProcessor processorFor(Adapter adapter, Outbox outbox) {
         HandlerSettings chosen = requireNonNull(settings);
         String account = Inbox.accountOf(adapter);
-        var sessions = new Sessions(account, storage.values(account), breaker, chosen.sessionStore());
+        var sessions = new Sessions(adapter, storage.values(account), breaker, chosen.sessionStore());
         return new AccountHandlers(
                 adapter,
                 outbox,
                 sessions,
                 scenesOf(adapter),
-                requireNonNull(router),
+                routerOf(adapter),
                 chosen,
                 localizer,
                 host,
@@ -120,8 +134,8 @@ public final class HandlerRuntime {
     /** Ends the account's sessions from outside. */
     public Scenes scenesOf(Adapter adapter) {
         return new DefaultScenes(
-                Inbox.accountOf(adapter),
-                () -> Optional.ofNullable(router)
+                adapter,
+                () -> Optional.ofNullable(routers.get(adapter.platform()))
                         .map(known -> known.scenes().names())
                         .orElse(Set.of()),
                 change ->
@@ -130,7 +144,7 @@ public final class HandlerRuntime {
 
     /** Warns of the handlers that the platform keeps a group's messages from. Call it once the adapter has connected. */
     public void warnOfPrivacyMode(Adapter adapter) {
-        List<String> starved = requireNonNull(router).pluginsNeedingAllMessages();
+        List<String> starved = routerOf(adapter).pluginsNeedingAllMessages();
         if (!starved.isEmpty() && !adapter.hearsAllGroupMessages() && adapter.canJoinGroups()) {
             log.warn(
                     "Account {} is in privacy mode: in a group where it is no admin, the message handlers of {} get only commands and replies to the bot. Turn privacy mode off, or make the bot an admin. If it is not meant for groups, forbid joining them.",
@@ -140,10 +154,10 @@ public final class HandlerRuntime {
     }
 
     /** The command menus. Empty if the platform's are to be left alone, as where no command begins with a slash. */
-    public Optional<List<CommandList>> menus() {
+    public Optional<List<CommandList>> menus(Adapter adapter) {
         HandlerSettings chosen = requireNonNull(settings);
         return chosen.menu() && chosen.prefixes().contains("/")
-                ? Optional.of(requireNonNull(router).menu().lists())
+                ? Optional.of(routerOf(adapter).menu().lists())
                 : Optional.empty();
     }
 

@@ -79,7 +79,7 @@ final class Replies {
     /** The call of an update that has no chat keeps its order among its sender's. */
     <T> CompletableFuture<T> call(Object method, Class<T> resultType) {
         Chat chat = Objects.requireNonNullElseGet(
-                update.chat(), () -> Chat.of(Objects.toString(Inbox.orderedBy(update), "")));
+                update.chat(), () -> Chat.of(Objects.toString(Inbox.orderedBy(account.adapter(), update), "")));
         return isAbandoned()
                 ? stopped()
                 : queue(chat, Body.Call.of(method, account.adapter()), Role.AWAITED, null)

@@ -78,7 +78,7 @@ public final class UserRateLimit implements Middleware {
         IncomingUpdate update = context.update();
         Sender sender = update.sender();
         // A repeat may have been let through already, and must not be lost halfway.
-        Refusal refusal = sender == null || !counts(update) || context.mayBeRepeat()
+        Refusal refusal = sender == null || !update.isRepeatable() || context.mayBeRepeat()
                 ? null
                 : take(
                         context.platform() + ":" + sender.id(),
@@ -92,14 +92,6 @@ public final class UserRateLimit implements Middleware {
                             "lifecycle.limited", refusal.delay().plusMillis(999).toSeconds()),
                     false);
         }
-    }
-
-    /** Only what a user can send at will and send again. A payment or a notice would be lost. */
-    private static boolean counts(IncomingUpdate update) {
-        if (IncomingUpdate.MESSAGE.equals(update.eventType())) {
-            return !update.isPayment() && !update.isServiceMessage();
-        }
-        return IncomingUpdate.BUTTON.equals(update.type()) || "inline_query".equals(update.type());
     }
 
     /** Counts the update or album, and gives null if it may go on. */

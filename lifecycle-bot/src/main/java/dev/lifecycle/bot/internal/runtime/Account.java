@@ -16,6 +16,7 @@ import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.bot.internal.broadcast.DefaultBroadcasts;
 import dev.lifecycle.bot.internal.outbox.Outbox;
 import dev.lifecycle.bot.internal.outbox.OutboxParts;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bot.store.Storage;
@@ -294,6 +295,16 @@ final class Account implements Intake {
     @Override
     public CompletableFuture<Void> whenOpen() {
         return requireNonNull(inbox).whenOpen();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenLockLost() {
+        return requireNonNull(inbox).whenLockLost();
+    }
+
+    @Override
+    public void chatReturned(Chat chat) {
+        outbox.wake();
     }
 
     @Override

@@ -152,7 +152,7 @@ record BotParts(
     }
 
     void publishMenus() {
-        enabledAccounts().forEach(account -> account.publishMenus(handlers::menus, storage));
+        enabledAccounts().forEach(account -> account.publishMenus(() -> handlers.menus(account.adapter), storage));
     }
 
     /** Unloading a plugin removes all that its owner has on the bus. */
@@ -174,7 +174,8 @@ record BotParts(
 
     Account account(String name) {
         return accounts.stream()
-                .filter(account -> account.adapter.name().equals(name))
+                .filter(account -> account.adapter.name().equals(name)
+                        || Inbox.accountOf(account.adapter).equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("No adapter is named '" + name + "'; there are "
                         + accounts.stream()

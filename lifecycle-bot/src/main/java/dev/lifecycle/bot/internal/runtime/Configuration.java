@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.Runner;
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.internal.BotDefaults;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +45,9 @@ final class Configuration {
     /**
      * Checks it and builds the routing.
      *
-     * @return the update types to receive; none for a bot that only sends
+     * @return the update types that an account is to receive; none for a bot that only sends
      */
-    Set<String> prepare(BotParts parts, boolean sendOnly) {
+    Function<Adapter, Set<String>> prepare(BotParts parts, boolean sendOnly) {
         if (prefixes.isEmpty() || prefixes.stream().anyMatch(String::isBlank)) {
             throw new SetupException(
                     "The bot has no command prefix, or a blank one.",
@@ -55,22 +57,29 @@ final class Configuration {
             throw new SetupException(
                     "The bot has no plugin.", "Add one with addPlugins, or create it with BotOptions.sendOnly.");
         }
-        Set<String> handled = parts.handlers()
-                .prepare(new HandlerSettings(
-                        prefixes,
-                        middleware,
-                        appData,
-                        errorTemplate,
-                        payloadType,
-                        strictPayloads,
-                        draftIds,
-                        sessionStore,
-                        scopePriority,
-                        menu));
-        if (sendOnly || handled.isEmpty()) {
-            return Set.of();
-        }
-        return updateTypes.isEmpty() ? handled : updateTypes;
+        parts.handlers()
+                .prepare(
+                        new HandlerSettings(
+                                prefixes,
+                                middleware,
+                                appData,
+                                errorTemplate,
+                                payloadType,
+                                strictPayloads,
+                                draftIds,
+                                sessionStore,
+                                scopePriority,
+                                menu),
+                        parts.accounts().stream()
+                                .map(account -> account.adapter)
+                                .toList());
+        return adapter -> {
+            Set<String> handled = parts.handlers().updateTypes(adapter);
+            if (sendOnly || handled.isEmpty()) {
+                return Set.of();
+            }
+            return updateTypes.isEmpty() ? handled : updateTypes;
+        };
     }
 
     /** The defaults spell an enum's constants as properties do. */

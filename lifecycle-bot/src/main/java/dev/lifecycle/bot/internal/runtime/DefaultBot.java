@@ -6,6 +6,7 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotAlreadyRunException;
 import dev.lifecycle.bot.BotOptions;
 import dev.lifecycle.bot.Runner;
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.broadcast.Broadcasts;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
@@ -36,6 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -224,7 +226,7 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
 
     @Override
     public void start() {
-        Set<String> updateTypes;
+        Function<Adapter, Set<String>> updateTypes;
         synchronized (this) {
             if (used) {
                 throw new BotAlreadyRunException();

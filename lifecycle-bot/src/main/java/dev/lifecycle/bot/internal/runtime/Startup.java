@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.StopSignal;
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Plugins;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.InboxParts;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,15 +32,15 @@ final class Startup {
 
     private final BotParts parts;
     private final CoreHooks hooks;
-    private final Set<String> updateTypes;
+    private final Function<Adapter, Set<String>> updateTypes;
     private final StopSignal stop;
 
     /**
      * Creates the start-up of one run.
      *
-     * @param updateTypes empty for a bot that only sends
+     * @param updateTypes gives none for an account that only sends
      */
-    Startup(BotParts parts, Set<String> updateTypes, StopSignal stop) {
+    Startup(BotParts parts, Function<Adapter, Set<String>> updateTypes, StopSignal stop) {
         this.parts = parts;
         this.hooks = parts.coreHooks();
         this.updateTypes = updateTypes;
@@ -100,7 +102,7 @@ final class Startup {
         parts.bus().emitSync(Hooks.ADAPTER_LOAD, new AdapterLoad(account.adapter.platform(), true));
         if (account.disabled) {
             account.report("disabled", 0, null);
-        } else if (!updateTypes.isEmpty()) {
+        } else if (!updateTypes.apply(account.adapter).isEmpty()) {
             UpdateProcessor processor = parts.handlers().processorFor(account.adapter, account.outbox);
             account.receiveInto(parts.pipelines()
                     .create(new InboxParts(
@@ -126,7 +128,9 @@ final class Startup {
                         new AdapterStart(accounts.stream()
                                 .map(each -> each.adapter.platform())
                                 .toList()));
-        await(accounts.stream().map(account -> account.start(updateTypes)).toList());
+        await(accounts.stream()
+                .map(account -> account.start(updateTypes.apply(account.adapter)))
+                .toList());
     }
 
     private boolean hasItsPlugins(Account account) {

@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.scenes;
 
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Scenes;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.SessionOwner;
@@ -17,7 +18,7 @@ import java.util.function.Supplier;
  * @param names of the bot's scenes; empty while they are not known
  */
 public record DefaultScenes(
-        String account, Supplier<Set<String>> names, Function<StagingChange, CompletableFuture<Void>> staging)
+        Adapter adapter, Supplier<Set<String>> names, Function<StagingChange, CompletableFuture<Void>> staging)
         implements Scenes {
 
     @Override
@@ -27,6 +28,6 @@ public record DefaultScenes(
             throw new IllegalArgumentException("No scene is named '" + scene + "'; there are " + known);
         }
         var owner = new SessionOwner(chat, new Sender(userId, "", null, false), chat.thread(), null);
-        return staging.apply(SceneEvent.end(scene, owner).staged(account, 0, null));
+        return staging.apply(SceneEvent.end(scene, owner).staged(adapter, 0, null));
     }
 }

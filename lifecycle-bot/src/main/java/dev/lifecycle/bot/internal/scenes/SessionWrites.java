@@ -3,6 +3,7 @@ package dev.lifecycle.bot.internal.scenes;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.Visit;
@@ -73,7 +74,7 @@ final class SessionWrites {
         save();
         Session held = requireNonNull(requireNonNull(changes.get(at.key())).session());
         return SceneEvent.asked(held.scene(), at.owner(), held.expiresAt().toEpochMilli(), delivery.update())
-                .staged(store.account(), 0, null);
+                .staged(store.adapter(), 0, null);
     }
 
     /** Whether the session is the one that was saved with that expiry, which an application's store may round to seconds. */
@@ -107,7 +108,7 @@ final class SessionWrites {
     void remove(String key, boolean withTimer) {
         changes.put(key, new SessionChange(key, null));
         if (withTimer || timers.containsKey(key)) {
-            timers.put(key, new StagingChange.Remove(store.account(), key));
+            timers.put(key, new StagingChange.Remove(Inbox.accountOf(store.adapter()), key));
         }
     }
 
@@ -150,6 +151,6 @@ final class SessionWrites {
 
     private StagingChange timer(ActiveStep at, long dueAtMillis) {
         return SceneEvent.expiry(at.key(), at.entry().scene().name(), at.owner(), dueAtMillis, delivery.update())
-                .staged(store.account(), dueAtMillis, at.key());
+                .staged(store.adapter(), dueAtMillis, at.key());
     }
 }

@@ -1,6 +1,8 @@
 package dev.lifecycle.bot.internal.scenes;
 
+import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.internal.Delivery;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.bot.store.SessionStore;
@@ -16,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** One account's sessions: in the bot's storage, where they change with the update's finish, or in the application's store. */
 public final class Sessions {
 
+    private final Adapter adapter;
     private final String account;
     private final ValueStore values;
     private final CircuitBreaker breaker;
     private final @Nullable SessionStore custom;
 
-    public Sessions(String account, ValueStore values, CircuitBreaker breaker, @Nullable SessionStore custom) {
-        this.account = account;
+    public Sessions(Adapter adapter, ValueStore values, CircuitBreaker breaker, @Nullable SessionStore custom) {
+        this.adapter = adapter;
+        this.account = Inbox.accountOf(adapter);
         this.values = values;
         this.breaker = breaker;
         this.custom = custom;
@@ -62,8 +66,8 @@ public final class Sessions {
         }
     }
 
-    String account() {
-        return account;
+    Adapter adapter() {
+        return adapter;
     }
 
     boolean isCustom() {
