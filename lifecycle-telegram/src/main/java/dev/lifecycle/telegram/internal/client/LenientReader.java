@@ -73,6 +73,7 @@ public final class LenientReader {
                 type);
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The JavaType stands for T.
     private static <T> T read(JsonNode json, JavaType type) throws IOException {
         for (int misfits = 0; ; misfits++) {
             try {
