@@ -3,6 +3,8 @@ package dev.lifecycle.telegram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.handler.Move;
+import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.Policy;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Button;
@@ -127,7 +129,8 @@ class ContentTests extends ConversationFixture {
         telegram.setPrivacyMode(privacy);
         plugin.on(takesMessages ? Trigger.message() : Trigger.join(), context -> "heard")
                 .onCommand("ping", context -> "pong");
-        start();
+        start(built -> built.addPlugins(
+                Plugin.named("private").require(Policy.privateChat()).onMessage(context -> null)));
 
         Conversation inGroup =
                 ann.in(kit.newGroup()).send("/ping").expectReply("pong").send("hello");

@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.internal.routing;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.adapter.CommandList;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
@@ -57,7 +58,8 @@ public final class Router {
         this.hasImmediate = routes.stream().anyMatch(route -> route.trigger().immediate());
         this.needingAllMessages = routes.stream()
                 .filter(route -> route.trigger().kind() == Trigger.Kind.MESSAGE
-                        && route.trigger().notice() == null)
+                        && route.trigger().notice() == null
+                        && mayRunInGroups(route))
                 .map(route -> route.slot().name())
                 .distinct()
                 .toList();
@@ -68,6 +70,12 @@ public final class Router {
         if (!table.hasCommand("help")) {
             menu.addHelp().ifPresent(table::add);
         }
+    }
+
+    private static boolean mayRunInGroups(RegisteredHandler route) {
+        return Stream.of(CommandList.Audience.GROUPS, CommandList.Audience.GROUP_ADMINS)
+                .anyMatch(audience ->
+                        !Boolean.FALSE.equals(route.policy().verdicts().on(audience, "")));
     }
 
     private void note(RegisteredHandler route) {

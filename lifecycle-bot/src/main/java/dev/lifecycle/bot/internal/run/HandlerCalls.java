@@ -93,7 +93,11 @@ final class HandlerCalls {
             delivery.handlerNamed(action.label());
             context.aimAt(new HandlerMatch(action, "", null, null));
             if (foreign && action.role() == Role.ENTRY && !new PolicyCheck(context, delivery).allows(action)) {
-                throw new UserError(context.translate("lifecycle.denied"));
+                if (!action.policy().silent()) {
+                    throw new UserError(context.translate("lifecycle.denied"));
+                }
+                context.session.apply(Move.exit(), true);
+                return DONE;
             }
             return settle(action.handler().handle(context), action, context);
         });
