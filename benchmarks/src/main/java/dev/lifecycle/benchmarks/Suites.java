@@ -20,7 +20,8 @@ public final class Suites {
         BotSuite bots;
         try {
             options = Options.parse(arguments);
-            var names = new ArrayList<>(List.of("bus", "markdown", "startup", "bot", "broadcast", "events", "schedules", "soak"));
+            var names = new ArrayList<>(
+                    List.of("bus", "markdown", "startup", "bot", "broadcast", "events", "schedules", "soak"));
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);

@@ -264,7 +264,7 @@ final class JdbcBroadcastTables implements BroadcastTables {
     public boolean endUpload(long list, long number, @Nullable Media copy) {
         String end = "UPDATE lifecycle_broadcast_file SET uploader = NULL";
         String where = " WHERE list = ? AND uploader = ?";
-        return copy != null && copy.source() instanceof Media.Remote remote
+        return (copy != null && copy.source() instanceof Media.Remote remote)
                 ? change(
                         end + ", remote_kind = ?, remote_id = ?, content = NULL" + where,
                         copy.kind().name(),

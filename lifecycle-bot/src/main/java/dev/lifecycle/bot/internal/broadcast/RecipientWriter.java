@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -41,7 +40,7 @@ final class RecipientWriter {
     private final List<Recipient> batch = new ArrayList<>();
 
     /** By identity: another object with the same path may be a file that has been written anew. */
-    private final Map<Media, String> fileKeys = new IdentityHashMap<>();
+    private final IdentityHashMap<Media, String> fileKeys = new IdentityHashMap<>();
 
     private final Consumer<Consumer<BroadcastTables>> transactions;
     private final MessageTemplates templates;
