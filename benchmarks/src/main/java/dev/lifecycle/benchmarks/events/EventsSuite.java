@@ -50,7 +50,7 @@ public final class EventsSuite {
         var table = new Table(
                 "Durable events",
                 "Eight threads each commit a row and its event. A round of 10,000 ends when all are handled and recorded. "
-                        + "Median and range of three rounds, after four of warm-up. Then one thread commits 200 events a second.",
+                        + "Median and range of three rounds, after the warm-up. Then one thread commits 200 events a second.",
                 "Subject",
                 "Events a second",
                 "Commit to handler, p50 ms",
@@ -67,7 +67,7 @@ public final class EventsSuite {
     private void holdSchedules() throws IOException, InterruptedException {
         var table = new Table(
                 "A million schedules",
-                "A 128 MB heap. CPU over 10 idle seconds; then 1,000 more schedules fall due within 5 seconds.",
+                "A 128 MB heap. CPU over 10 idle seconds; then 1,000 more schedules fall due within 5 seconds, twice. The second time counts.",
                 "Pending",
                 "Live heap, MB",
                 "Idle CPU, ms a second",

@@ -42,14 +42,9 @@ public class PendingSchedules {
             Thread.sleep(IDLE_SECONDS * 1000L);
             Duration idle = cpu().minus(before);
 
-            long first = System.currentTimeMillis() + 3000;
-            for (int i = 0; i < TIMED; i++) {
-                scheduler.schedule("timed " + i, Instant.ofEpochMilli(first + i * 5L), new Due(first + i * 5L));
-            }
-            List<Long> late = new ArrayList<>();
-            while (late.size() < TIMED) {
-                late.add(LATE_MILLIS.take());
-            }
+            // The first time loads the classes.
+            timeSchedules(scheduler);
+            List<Long> late = timeSchedules(scheduler);
             ManagementFactory.getMemoryMXBean().gc();
             Samples lateness = Samples.of(late, millis -> millis);
             OrderLoad.report(
@@ -61,6 +56,18 @@ public class PendingSchedules {
                     Samples.format(lateness.median()),
                     Samples.format(lateness.percentile(99)));
         }
+    }
+
+    private static List<Long> timeSchedules(EventScheduler scheduler) throws InterruptedException {
+        long first = System.currentTimeMillis() + 3000;
+        for (int i = 0; i < TIMED; i++) {
+            scheduler.schedule("timed " + i, Instant.ofEpochMilli(first + i * 5L), new Due(first + i * 5L));
+        }
+        List<Long> late = new ArrayList<>();
+        while (late.size() < TIMED) {
+            late.add(LATE_MILLIS.take());
+        }
+        return late;
     }
 
     private static Duration cpu() {

@@ -6,9 +6,12 @@ import brave.Tracing;
 import brave.handler.MutableSpan;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
-import dev.lifecycle.bus.internal.DurableDispatch;
+import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.actuate.BotObservationTests.Spans;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
+import dev.lifecycle.spring.events.EventsAutoConfiguration;
+import dev.lifecycle.spring.storage.StorageAutoConfiguration;
+import dev.lifecycle.testing.Waits;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler.FirstMatchingCompositeObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
@@ -19,15 +22,16 @@ import io.micrometer.tracing.brave.bridge.BraveTracer;
 import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
 import io.micrometer.tracing.handler.PropagatingReceiverTracingObservationHandler;
 import io.micrometer.tracing.handler.PropagatingSenderTracingObservationHandler;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 
 class BusObservationTests {
@@ -83,30 +87,35 @@ class BusObservationTests {
         });
     }
 
+    static class Receipts {
+
+        @LifecycleHandler(durable = true)
+        void on(Paid paid) {}
+    }
+
     @Test
-    void aStoredEventContinuesItsTraceInAnotherApplication() {
-        Map<String, String> headers = new HashMap<>();
+    void aStoredEventContinuesItsTraceAfterARestart(@TempDir Path directory) {
+        ApplicationContextRunner storing = runner.withConfiguration(
+                        AutoConfigurations.of(StorageAutoConfiguration.class, EventsAutoConfiguration.class))
+                .withPropertyValues("lifecycle.storage.directory=" + directory)
+                .withBean("receipts", Receipts.class);
         List<MutableSpan> ended = new ArrayList<>();
-        runner.run(context -> {
+        storing.run(context -> {
+            context.getBean("lifecycleEventsLifecycle", SmartLifecycle.class).stop();
             Observation.createNotStarted("request", context.getBean(ObservationRegistry.class))
-                    .observe(() -> headers.putAll(DurableDispatch.of(context.getBean(LifecycleBus.class))
-                            .currentTrace()));
+                    .observe(() -> context.publishEvent(new Paid(1)));
             ended.addAll(context.getBean(Tracers.class).spans.ended);
         });
 
-        runner.run(context -> {
-            var bus = context.getBean(LifecycleBus.class);
-            bus.on(Paid.class, paid -> {});
-            DurableDispatch.of(bus)
-                    .recipientsOf(new Paid(1))
-                    .get(0)
-                    .subscriber()
-                    .invoke("paid", new Paid(1), headers)
-                    .get();
-            ended.addAll(context.getBean(Tracers.class).spans.ended);
+        storing.run(context -> {
+            List<MutableSpan> later = context.getBean(Tracers.class).spans.ended;
+            Waits.until(() -> !later.isEmpty());
+            ended.addAll(later);
         });
 
-        assertThat(ended).extracting(MutableSpan::name).containsExactly("store event", "request", "handle paid");
+        assertThat(ended)
+                .extracting(MutableSpan::name)
+                .containsExactly("store event", "request", "handle " + Paid.class.getName());
         assertThat(ended)
                 .extracting(MutableSpan::traceId)
                 .containsOnly(ended.get(0).traceId());
