@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
 /** The entries that wait for a handler or a class that this process lacks. Thread-safe. */
+@SuppressWarnings("CollectionUndefinedEquality") // a wait is known by its future's identity
 final class WaitingEntries {
 
     /** Beyond this many, entries that have no order to keep wait in the storage, so that memory has room for others. */
