@@ -25,6 +25,11 @@ public final class Storages {
         return new JdbcStorage(new SqliteDatabase(directory, new DatabaseOptions()));
     }
 
+    /** As {@link #automatic(Path, DataSource, DatabaseOptions, Runnable)}, with the tables created and migrated as needed. */
+    public static Storage automatic(Path directory, @Nullable DataSource dataSource, Runnable beforeUsingFile) {
+        return automatic(directory, dataSource, new DatabaseOptions(), beforeUsingFile);
+    }
+
     /**
      * The SQLite file if it already exists, else the data source if it is PostgreSQL, else a new file. While the data
      * source is unreachable the storage is too, and no file is made.

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Move;
+import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
@@ -17,6 +18,7 @@ import dev.lifecycle.testing.TestAdapter.Event;
 import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -126,13 +128,7 @@ class IsolationTests extends BotFixture {
     void aValueThatTheStorageRejectsFailsItsOwnUpdateAlone() throws Exception {
         plugin.scene(Scene.named("form", String.class).step("ask", (context, state) -> "step has " + state))
                 .onCommand("enter", context -> Move.enter("form", "ask", context.argumentText()));
-        start().close();
-        try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("lifecycle.db"));
-                Statement sql = file.createStatement()) {
-            String reject = " BEGIN SELECT RAISE(ABORT, 'not this value'); END";
-            sql.execute("CREATE TRIGGER a BEFORE INSERT ON lifecycle_session WHEN NEW.state LIKE '%bad%'" + reject);
-            sql.execute("CREATE TRIGGER b BEFORE INSERT ON lifecycle_inbox WHEN NEW.lane = 'bad'" + reject);
-        }
+        rejectBadValues();
         Bot bot = start();
         Event badState = Event.message("1", "/enter bad");
 
@@ -146,6 +142,83 @@ class IsolationTests extends BotFixture {
                 .hasSize(2)
                 .allMatch(failed -> failed.errorMessage().contains("not this value"))
                 .anyMatch(failed -> failed.id().equals(badState.id()));
+    }
+
+    @Test
+    void aRejectedChangeToASessionLeavesTheChangeBeforeItInTheSameCommit() throws Exception {
+        var gate = new CompletableFuture<Move>();
+        plugin.scene(Scene.named("form", String.class).step("ask", (context, state) -> "step has " + state))
+                .onCommand("first", context -> gate)
+                .onCommand("enter", context -> Move.enter("form", "ask", context.argumentText()))
+                .onCommand("last", context -> seen.add("last"));
+        rejectBadValues();
+        Bot bot = start();
+        platform.deliver(Stream.of("/first", "/enter good", "/enter bad", "/last")
+                .map(text -> Event.message("1", text))
+                .toList());
+
+        // The inbox's thread waits in this call, so the finishes gather for one commit.
+        synchronized (storage) {
+            bot.failedUpdates("test", 1);
+            gate.complete(null);
+            awaitSeen(1);
+        }
+        awaitOutcome(bot, Outcome.FAILED, 1);
+
+        assertThat(platform.ask("1", "next")).isEqualTo("step has good");
+    }
+
+    private void rejectBadValues() throws Exception {
+        start().close();
+        try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("lifecycle.db"));
+                Statement sql = file.createStatement()) {
+            String reject = " BEGIN SELECT RAISE(ABORT, 'not this value'); END";
+            sql.execute("CREATE TRIGGER a BEFORE INSERT ON lifecycle_session WHEN NEW.state LIKE '%bad%'" + reject);
+            sql.execute("CREATE TRIGGER b BEFORE INSERT ON lifecycle_inbox WHEN NEW.lane = 'bad'" + reject);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"chat", "isUrgent", "migratedFrom", "migratedTo"})
+    void anUpdateThatItsAdapterCannotReadFailsAlone(String brokenMethod) {
+        Event event = Event.message("1", "/echo broken");
+        var broken = (IncomingUpdate) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {IncomingUpdate.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals(brokenMethod)) {
+                        throw new NoClassDefFoundError("a/parser/Of/RareUpdates");
+                    }
+                    return method.invoke(event, arguments);
+                });
+        Bot bot = start();
+        platform.ask("1", "/echo open");
+
+        platform.intake()
+                .accept(List.of(broken, Event.message("2", "/echo on")))
+                .join();
+
+        assertThat(platform.awaitTexts("2", 1)).containsExactly("on");
+        awaitOutcome(bot, Outcome.FAILED, 1);
+    }
+
+    @Test
+    void aStoredUpdateWhoseDecodingThrowsAnErrorFailsAlone() {
+        Bot bot = start(
+                options(new TestAdapter() {
+                    @Override
+                    public IncomingUpdate decode(byte[] payload) {
+                        throw new NoClassDefFoundError("a/parser/Of/RareUpdates");
+                    }
+                }),
+                Plugin.named("fragile").onCommand("boom", context -> {
+                    throw new IOException("broken");
+                }));
+        Event boom = platform.say("1", "/boom");
+        awaitOutcome(bot, Outcome.FAILED, 1);
+
+        bot.replay("test", boom.id()).join();
+
+        awaitOutcome(bot, Outcome.FAILED, 2);
+        assertThat(platform.ask("2", "/echo on")).isEqualTo("on");
     }
 
     @Test

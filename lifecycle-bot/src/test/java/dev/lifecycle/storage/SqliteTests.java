@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -51,6 +52,20 @@ class SqliteTests {
                         .allSatisfy(
                                 file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                                         .endsWith("------"));
+            }
+        }
+    }
+
+    @Test
+    void queuesWhoseNamesLookAlikeInAFileNameHaveALockEach() {
+        List<String> names = List.of("заказы", "оплата", "a.b", "a-b", "A-B", "long".repeat(100));
+        try (Storage storage = Storages.sqlite(temporary)) {
+            List<QueueStore> queues =
+                    names.stream().map(storage.queues()::queue).toList();
+            try {
+                assertThat(queues).allMatch(QueueStore::tryLock);
+            } finally {
+                queues.forEach(QueueStore::close);
             }
         }
     }

@@ -130,6 +130,15 @@ class StorageContractTests {
                     rows.stream().map(StoredEntry::position).toList()));
         }
 
+        @Test
+        void anEntryThatArrivesAsAPossibleRepeatIsStoredAsOne() {
+            QueueChanges changes = QueueChanges.none();
+            changes.arrived().add(new StoredEntry(0, "a1", "a", new byte[1], 1, NOW.toEpochMilli()));
+
+            assertThat(inbox.write(changes)).extracting(StoredEntry::attempts).containsExactly(1);
+            assertThat(inbox.read(0, 10)).extracting(StoredEntry::attempts).containsExactly(1);
+        }
+
         private static String[] ids(int count) {
             return IntStream.range(0, count).mapToObj(i -> "a" + i).toArray(String[]::new);
         }

@@ -49,6 +49,11 @@ public final class Delivery extends Job {
     volatile SessionLocks.@Nullable Held heldSession;
 
     private final IncomingUpdate update;
+
+    // Read at once, as the inbox fails an update whose adapter throws here, and must not meet a throw later.
+    private final @Nullable String migratedFrom;
+    private final @Nullable String migratedTo;
+
     private volatile @Nullable String handler;
     private volatile Outcome outcome = Outcome.UNHANDLED;
     private volatile List<StoredEntry> restOfAlbum = List.of();
@@ -62,6 +67,8 @@ public final class Delivery extends Job {
         this.inbox = inbox;
         this.update = update;
         this.orderKey = orderKey;
+        this.migratedFrom = update.migratedFrom();
+        this.migratedTo = update.migratedTo();
     }
 
     /** The update. */
@@ -218,11 +225,9 @@ public final class Delivery extends Job {
     @Override
     protected void loaded() {
         inbox.immediates.loaded(this);
-        String from = update.migratedFrom();
-        String to = update.migratedTo();
-        if (from != null && to != null) {
-            inbox.formerIds.put(to, from);
-            whenOver(() -> inbox.formerIds.remove(to));
+        if (migratedFrom != null && migratedTo != null) {
+            inbox.formerIds.put(migratedTo, migratedFrom);
+            whenOver(() -> inbox.formerIds.remove(migratedTo));
         }
     }
 
@@ -263,6 +268,13 @@ public final class Delivery extends Job {
         }
         lastEffects = effects;
         return effects;
+    }
+
+    @Override
+    protected void rolledBack() {
+        if (sessionShare != null) {
+            inbox.sessions.rolledBack(this);
+        }
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -164,9 +165,14 @@ public final class Inbox implements UpdatePipeline {
 
     @Override
     public CompletableFuture<Void> accept(List<? extends IncomingUpdate> updates) {
+        return accept(updates, Set.of());
+    }
+
+    /** As {@link #accept(List)}. The updates with those ids, unless they are dropped as known, are marked as possible repeats. */
+    public CompletableFuture<Void> accept(List<? extends IncomingUpdate> updates, Set<String> possibleRepeats) {
         long now = threads.clock().millis();
         List<NewEntry<IncomingUpdate>> entries = new ArrayList<>(updates.size());
-        updates.forEach(update -> entries.add(entryOf(update, now)));
+        updates.forEach(update -> entries.add(entryOf(update, possibleRepeats.contains(update.id()) ? 1 : 0, now)));
         return queue.offer(entries);
     }
 
@@ -242,23 +248,24 @@ public final class Inbox implements UpdatePipeline {
         requireNonNull(outcomes.get(outcome)).add(updates);
     }
 
-    /** Never throws: what cannot be read becomes an update that fails. */
+    /** What cannot be read becomes an update that fails. */
     IncomingUpdate decode(StoredEntry row) {
         try {
             return SceneEvent.decode(row.payload(), adapter);
-        } catch (Exception | StackOverflowError cause) {
+        } catch (Exception | Error cause) {
             return unreadable(row.id(), row.payload(), cause);
         }
     }
 
-    private NewEntry<IncomingUpdate> entryOf(IncomingUpdate update, long now) {
+    private NewEntry<IncomingUpdate> entryOf(IncomingUpdate update, int attempts, long now) {
         try {
             String key = orderedBy(adapter, update);
             boolean urgent = isUrgent(update);
             String lane = urgent && key != null ? URGENT + key : key;
-            return new NewEntry<>(new StoredEntry(0, update.id(), lane, update.payload(), 0, now), update, urgent);
-        } catch (RuntimeException | StackOverflowError cause) {
-            return entryOf(unreadable(update.id(), update.payload(), cause), now);
+            return new NewEntry<>(
+                    new StoredEntry(0, update.id(), lane, update.payload(), attempts, now), update, urgent);
+        } catch (RuntimeException | Error cause) {
+            return entryOf(unreadable(update.id(), update.payload(), cause), attempts, now);
         }
     }
 
@@ -266,7 +273,11 @@ public final class Inbox implements UpdatePipeline {
         return update.isUrgent() || update.isStopRequest() || processor.isImmediate(update);
     }
 
-    private static IncomingUpdate unreadable(String id, byte[] payload, Throwable cause) {
+    /** What stands for an update whose adapter has thrown. A full heap is not the update's fault, and is thrown on. */
+    public static IncomingUpdate unreadable(String id, byte[] payload, Throwable cause) {
+        if (cause instanceof OutOfMemoryError full) {
+            throw full;
+        }
         return new UnreadableUpdate(
                 id, payload, cause instanceof Exception exception ? exception : new IllegalArgumentException(cause));
     }
@@ -281,7 +292,7 @@ public final class Inbox implements UpdatePipeline {
                 String lane = row.lane();
                 boolean urgent = lane == null ? isUrgent(update) : !lane.equals(key) && lane.equals(URGENT + key);
                 return new Delivery(Inbox.this, row, update, key, urgent);
-            } catch (RuntimeException | StackOverflowError cause) {
+            } catch (RuntimeException | Error cause) {
                 return new Delivery(Inbox.this, row, unreadable(row.id(), row.payload(), cause), null, false);
             }
         }

@@ -102,6 +102,11 @@ final class UncommittedSessions {
         return effects;
     }
 
+    /** The update's changes may never be stored now, so those that they have replaced count again. */
+    synchronized void rolledBack(Delivery finished) {
+        shareOf(finished).changes.values().forEach(change -> change.inTransaction = false);
+    }
+
     synchronized void committed(Delivery finished) {
         shareOf(finished).changes.forEach(latest::remove);
     }

@@ -33,7 +33,7 @@ public record JdbcStorage(Database database) implements Storage, BroadcastStore 
 
     @Override
     public QueueStore inbox(String account) {
-        return JdbcQueueStore.of(
+        return JdbcQueueStore.lockedByName(
                 database, account, List.of(new JdbcSessionWriter(account), new JdbcBroadcastWriter(database)));
     }
 

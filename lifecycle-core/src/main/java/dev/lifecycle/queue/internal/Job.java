@@ -34,6 +34,9 @@ public abstract class Job implements Window.Entry {
     volatile Ending ending = Ending.DONE;
     volatile @Nullable Throwable failure;
 
+    /** Read when the job fails, as an exception's methods are the application's code. */
+    volatile String failureMessage = "";
+
     /** Only the watchdog uses it. */
     boolean namedAsSlow;
 
@@ -90,6 +93,9 @@ public abstract class Job implements Window.Entry {
     protected List<FinishEffect> effects(Ending how) {
         return List.of();
     }
+
+    /** Called on the queue's thread when the storage has rejected a transaction that had this job's effects in it. */
+    protected void rolledBack() {}
 
     /**
      * Called on the queue's thread once the finish is committed.

@@ -1,9 +1,12 @@
 package dev.lifecycle.queue.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.KeyedExecutor;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -276,10 +279,16 @@ final class Lanes {
         job.failure = failure;
         try {
             if (failure != null) {
+                job.failureMessage = Objects.toString(failure.getMessage(), "");
                 job.logFailure(log, failure);
             }
+        } catch (RuntimeException | Error unreadable) {
+            log.error(
+                    "Could not handle {}, nor read its {}",
+                    job,
+                    requireNonNull(failure).getClass().getName());
         } finally {
-            // Logging runs the exception's own methods and takes memory, and the job must end whatever they do.
+            // Logging takes memory, and the job must end even without any.
             job.companions().forEach(row -> finishedByOthers.add(row.position()));
             writes.recordFinish(job);
             // Only now, or a drain that looks in between would close the queue without this finish.

@@ -191,6 +191,7 @@ final class QueueCommitter<T> {
             }
         });
         if (rejection != null) {
+            finished.forEach(Job::rolledBack);
             return rejection;
         }
         attempts.forEach(record -> record.committed().complete(null));
@@ -217,14 +218,7 @@ final class QueueCommitter<T> {
             for (StoredEntry row : job.rows()) {
                 changes.finished().add(row.position());
                 if (failure != null) {
-                    changes.failed()
-                            .put(
-                                    row.position(),
-                                    describe(
-                                            row,
-                                            job.handlerName(),
-                                            failure,
-                                            Objects.toString(failure.getMessage(), "")));
+                    changes.failed().put(row.position(), describe(row, job.handlerName(), failure, job.failureMessage));
                 }
             }
             List<FinishEffect> effects = job.effects(job.ending);

@@ -10,7 +10,7 @@ import java.util.Map;
 /**
  * What one transaction writes to a queue. Writing it twice does no harm.
  *
- * @param arrived entries to append, unless their id has been seen
+ * @param arrived entries to append with their attempt counts, unless their id has been seen
  * @param attempts new attempt counts by position
  * @param failed entries to keep among the failed ones, by position; each is in {@code finished} too
  * @param effects further writes by position, in order; each counts only if its entry is still in the queue

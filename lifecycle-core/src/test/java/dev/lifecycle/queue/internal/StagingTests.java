@@ -84,6 +84,9 @@ class StagingTests {
             @Override
             protected void run() {
                 ran.add(row.id() + (mayBeRepeat() ? " again" : ""));
+                if (row.id().equals("unspeakable")) {
+                    throw new EndlessMessageException();
+                }
                 if (row.id().startsWith("fail") && !mayBeRepeat()) {
                     throw new IllegalStateException("no");
                 }
@@ -91,6 +94,16 @@ class StagingTests {
                         .thenRun(() -> finish(Ending.DONE));
             }
         };
+    }
+
+    /** As one does that builds its message from objects whose {@code toString} methods call each other. */
+    private static final class EndlessMessageException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public String getMessage() {
+            throw new StackOverflowError();
+        }
     }
 
     private static Put put(String id, String lane, Priority priority) {
@@ -126,6 +139,18 @@ class StagingTests {
         Waits.until(() -> ran.size() == ids.size());
         Collector<String, ?, Map<Character, List<String>>> byLane = Collectors.groupingBy(id -> id.charAt(0));
         assertThat(ran.stream().collect(byLane)).isEqualTo(ids.stream().collect(byLane));
+    }
+
+    @Test
+    void aFailureWhoseMessageCannotBeReadFailsItsOwnEntryAlone() {
+        start("sqlite", 16);
+
+        writer.stageOrThrow(List.of(put("unspeakable", "a", Priority.NORMAL)));
+
+        Waits.until(() -> !storage.failed("q", 1).isEmpty());
+        assertThat(storage.failed("q", 1).get(0).errorType()).isEqualTo(EndlessMessageException.class.getName());
+        writer.stageOrThrow(List.of(put("next", "a", Priority.NORMAL)));
+        Waits.until(() -> ran.contains("next"));
     }
 
     @ParameterizedTest

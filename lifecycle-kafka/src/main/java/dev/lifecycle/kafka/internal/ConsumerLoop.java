@@ -111,7 +111,8 @@ final class ConsumerLoop {
     private void consume(RecordCodec records) {
         Uuid id = topicId.get();
         Consumer<byte[], byte[]> consumer = clients.consumer(records.topic());
-        var current = new TopicReader(consumer, new ReadProgress(consumer, offsets, id), records, partitions);
+        var current =
+                new TopicReader(consumer, new ReadProgress(consumer, offsets, id), records, partitions, parts.clock());
         reader = current;
         try {
             while (id.equals(topicId.get()) && shouldGoOn(current)) {

@@ -2,7 +2,6 @@ package dev.lifecycle.kafka.internal;
 
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
-import dev.lifecycle.bot.adapter.UnreadableUpdate;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.SceneEvent;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +22,12 @@ record RecordCodec(Adapter adapter, String topic, int partitions) {
     private static final String REPLAY = "lifecycle-replay";
 
     String keyOf(IncomingUpdate update) {
-        return Objects.requireNonNullElse(Inbox.orderedBy(adapter, update), update.id());
+        try {
+            return Objects.requireNonNullElse(Inbox.orderedBy(adapter, update), update.id());
+        } catch (RuntimeException | Error cause) {
+            // The inbox that gets it meets the same throw, and keeps it among the failed.
+            return Inbox.unreadable(update.id(), update.payload(), cause).id();
+        }
     }
 
     /** Chooses the partition itself, because Kafka's choice for a key changes when partitions are added. */
@@ -54,8 +58,8 @@ record RecordCodec(Adapter adapter, String topic, int partitions) {
     private IncomingUpdate decode(String idIfUnreadable, byte[] payload) {
         try {
             return SceneEvent.decode(payload, adapter);
-        } catch (Exception cause) {
-            return new UnreadableUpdate(idIfUnreadable, payload, cause);
+        } catch (Exception | Error cause) {
+            return Inbox.unreadable(idIfUnreadable, payload, cause);
         }
     }
 }

@@ -1,12 +1,18 @@
 package dev.lifecycle.kafka.internal;
 
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -25,6 +31,13 @@ final class TopicReader implements ConsumerRebalanceListener {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(1);
 
+    /**
+     * An inbox forgets an id some time after it has stored the update, whose redeliveries can enter the topic for a day.
+     * So a record that is older than the rest of that time may be a repeat that the inbox no longer recognizes.
+     */
+    private static final Duration OLDEST_SURELY_RECOGNIZED = QueueStore.ID_RETENTION.minusDays(1);
+
+    private final LifecycleClock clock;
     private final Consumer<byte[], byte[]> consumer;
     private final ReadProgress progress;
     private final RecordCodec records;
@@ -37,7 +50,9 @@ final class TopicReader implements ConsumerRebalanceListener {
             Consumer<byte[], byte[]> consumer,
             ReadProgress progress,
             RecordCodec records,
-            PartitionInboxes partitions) {
+            PartitionInboxes partitions,
+            LifecycleClock clock) {
+        this.clock = clock;
         this.consumer = consumer;
         this.progress = progress;
         this.records = records;
@@ -130,10 +145,19 @@ final class TopicReader implements ConsumerRebalanceListener {
         if (inbox == null) {
             return CompletableFuture.failedFuture(new IllegalStateException("The inbox is not open"));
         }
-        CompletableFuture<?> write = inbox.accept(offered.stream()
-                .filter(record -> RecordCodec.replayedId(record) == null)
-                .map(records::updateIn)
-                .toList());
+        long recognizedSince = clock.millis() - OLDEST_SURELY_RECOGNIZED.toMillis();
+        List<IncomingUpdate> updates = new ArrayList<>(offered.size());
+        Set<String> possibleRepeats = new HashSet<>();
+        for (ConsumerRecord<byte[], byte[]> record : offered) {
+            if (RecordCodec.replayedId(record) == null) {
+                IncomingUpdate update = records.updateIn(record);
+                updates.add(update);
+                if (record.timestamp() < recognizedSince) {
+                    possibleRepeats.add(update.id());
+                }
+            }
+        }
+        CompletableFuture<?> write = inbox.accept(updates, possibleRepeats);
         for (ConsumerRecord<byte[], byte[]> record : offered) {
             String id = RecordCodec.replayedId(record);
             if (id != null) {

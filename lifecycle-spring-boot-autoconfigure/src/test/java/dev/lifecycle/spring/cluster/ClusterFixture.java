@@ -7,6 +7,7 @@ import dev.lifecycle.kafka.KafkaCluster;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.LifecycleClock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,10 +89,15 @@ abstract class ClusterFixture {
     }
 
     Node start(String name, String... more) {
+        return start(LifecycleClock.system(), name, more);
+    }
+
+    Node start(LifecycleClock clock, String name, String... more) {
         var node = new Node(
                 name,
                 new SpringApplicationBuilder(NodeApplication.class)
                         .registerShutdownHook(false)
+                        .initializers(context -> context.getBeanFactory().registerSingleton("clock", clock))
                         .properties(settings(name, more))
                         .run());
         nodes.add(node);

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
+import dev.lifecycle.time.AdjustableClock;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -39,6 +41,22 @@ class TopicTests extends ClusterFixture {
 
         assertThat(ask(1, "/who")).isEqualTo("b");
         assertThat(telegram.textsSentTo(1)).containsExactly("a", "a", "a", "b");
+    }
+
+    @Test
+    void aRecordThatIsReadAgainAfterItsIdWasForgottenIsMarkedAsARepeat() throws Exception {
+        Node first = start("a", ONE_PARTITION);
+        assertThat(ask(1, "/work 1 0")).isEqualTo("1 a false");
+        first.stop();
+        // As after a kill between the inbox's commit and that of the offset.
+        admin.deleteConsumerGroups(List.of(topic)).all().get();
+        execute("DELETE FROM lifecycle_value WHERE space = 'lifecycle cluster offsets'");
+
+        var later = new AdjustableClock();
+        later.advance(Duration.ofHours(26));
+        start(later, "b", ONE_PARTITION);
+
+        assertThat(telegram.awaitTexts(1, 2)).containsExactly("1 a false", "1 b true");
     }
 
     @Test

@@ -97,14 +97,20 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
         List<@Nullable Object[]> rows = new ArrayList<>(unseen.size());
         for (StoredEntry entry : arrived) {
             if (unseen.remove(entry.id())) {
-                StoredEntry row = entry.at(fence.nextPosition(), 0);
+                StoredEntry row = entry.at(fence.nextPosition(), entry.attempts());
                 rows.add(new @Nullable Object[] {
-                    fence.queueId(), row.position(), row.id(), row.lane(), row.payload(), row.receivedAtMillis()
+                    fence.queueId(),
+                    row.position(),
+                    row.id(),
+                    row.lane(),
+                    row.payload(),
+                    row.attempts(),
+                    row.receivedAtMillis()
                 });
                 stored.add(row);
             }
         }
-        connection.updateAll(INSERT + "VALUES (?, ?, ?, ?, ?, 0, ?)", rows);
+        connection.updateAll(INSERT + "VALUES (?, ?, ?, ?, ?, ?, ?)", rows);
     }
 
     /** Notes the ids as seen, and gives those that were not before. */

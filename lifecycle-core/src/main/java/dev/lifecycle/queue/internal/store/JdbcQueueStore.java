@@ -9,11 +9,13 @@ import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagedDue;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** A queue in SQL that SQLite and PostgreSQL share. One {@link Database} holds any number of them, each by its name. */
 public final class JdbcQueueStore implements QueueStore {
@@ -50,6 +52,14 @@ public final class JdbcQueueStore implements QueueStore {
 
     /** A new handle on the queue of that name, which one process runs at a time. */
     public static QueueStore of(Database database, String name, List<EffectWriter<SqlConnection, ?>> writers) {
+        // On SQLite a lock is a file, whose name can be neither long nor tell all characters apart.
+        String lock = "queue-" + UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
+        return new JdbcQueueStore(database, QueueName.of(name), database.lock(lock), false, writers);
+    }
+
+    /** As {@link #of}, under a lock that has the queue's own name, which is the one that storage format 1 takes. */
+    public static QueueStore lockedByName(
+            Database database, String name, List<EffectWriter<SqlConnection, ?>> writers) {
         return new JdbcQueueStore(database, QueueName.of(name), database.lock(name), false, writers);
     }
 

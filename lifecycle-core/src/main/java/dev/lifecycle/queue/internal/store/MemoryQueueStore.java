@@ -110,7 +110,7 @@ final class MemoryQueueStore implements QueueStore {
         List<StoredEntry> stored = new ArrayList<>();
         for (StoredEntry entry : changes.arrived()) {
             if (content.seenAt.putIfAbsent(entry.id(), entry.receivedAtMillis()) == null) {
-                stored.add(append(entry, 0));
+                stored.add(append(entry, entry.attempts()));
             }
         }
         keepNewest(content.seenAt, MOST_IDS);
