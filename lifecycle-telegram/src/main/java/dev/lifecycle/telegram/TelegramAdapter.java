@@ -28,6 +28,7 @@ import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.BlockingCalls;
 import dev.lifecycle.telegram.internal.CommandMenuPublisher;
 import dev.lifecycle.telegram.internal.InitDataCheck;
+import dev.lifecycle.telegram.internal.MessageChecks;
 import dev.lifecycle.telegram.internal.MessageSender;
 import dev.lifecycle.telegram.internal.Poller;
 import dev.lifecycle.telegram.internal.SendFailures;
@@ -278,6 +279,27 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
+    public void check(OutgoingMessage message, boolean edit) {
+        MessageChecks.check(message, edit);
+    }
+
+    @Override
+    public CompletableFuture<SentMessage> edit(List<String> partIds, OutgoingMessage content, SendTerms terms) {
+        return new MessageSender(client()).edit(partIds, content, CallPolicy.of(terms));
+    }
+
+    @Override
+    public CompletableFuture<?> delete(
+            Chat chat, List<String> partIds, @Nullable IncomingUpdate cause, SendTerms terms) {
+        return new MessageSender(client()).delete(chat, partIds, cause, CallPolicy.of(terms));
+    }
+
+    @Override
+    public CompletableFuture<?> showTyping(Chat chat, @Nullable IncomingUpdate cause) {
+        return new MessageSender(client()).showTyping(chat, cause);
+    }
+
+    @Override
     public MessageFailed.Reason reasonOf(Throwable failure) {
         return SendFailures.reasonOf(failure);
     }
@@ -294,7 +316,16 @@ public final class TelegramAdapter implements Adapter {
 
     @Override
     public CompletableFuture<?> answerPress(IncomingUpdate press, @Nullable String notice) {
-        ObjectNode parameters = TelegramJson.parameters().put("callback_query_id", ((TelegramUpdate) press).pressId);
+        return answer(press, notice, TelegramJson.parameters());
+    }
+
+    @Override
+    public CompletableFuture<?> alert(IncomingUpdate press, String notice) {
+        return answer(press, notice, TelegramJson.parameters().put("show_alert", true));
+    }
+
+    private CompletableFuture<?> answer(IncomingUpdate press, @Nullable String notice, ObjectNode parameters) {
+        parameters.put("callback_query_id", ((TelegramUpdate) press).pressId);
         if (notice != null) {
             parameters.put("text", Text.of(notice).split(LONGEST_NOTICE).get(0).toString());
         }

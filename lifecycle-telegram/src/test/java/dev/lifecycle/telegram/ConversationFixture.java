@@ -36,7 +36,8 @@ abstract class ConversationFixture {
     final Conversation ann = kit.newUser().named("Ann");
     final AdjustableClock clock = new AdjustableClock();
     final Plugin plugin = Plugin.named("main");
-    Storage storage;
+    boolean pacing;
+Storage storage;
     Bot bot;
 
     void start() {
@@ -47,7 +48,7 @@ abstract class ConversationFixture {
         kit.run(() -> {
             storage = Storages.sqlite(directory);
             var client =
-                    ClientOptions.of(telegram.token()).apiUrl(telegram.apiUrl()).rateLimit(false);
+                    ClientOptions.of(telegram.token()).apiUrl(telegram.apiUrl()).rateLimit(pacing);
             bot = Bot.create(new BotOptions()
                             .adapter(new TelegramAdapter(client))
                             .storage(storage)

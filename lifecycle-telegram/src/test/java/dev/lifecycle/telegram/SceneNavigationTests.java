@@ -224,6 +224,6 @@ class SceneNavigationTests extends ConversationFixture {
         bot.messenger().send(chatOf(ann), Reply.text("Why?").forceReply());
 
         assertThat(ann.nextReply().call().param("reply_markup")).isEqualTo("{\"force_reply\":true}");
-        assertThatThrownBy(() -> question("Why?").forceReply()).hasMessageContaining("not both");
+        assertThatThrownBy(() -> question("Why?").forceReply()).hasMessageContaining("only one of these");
     }
 }

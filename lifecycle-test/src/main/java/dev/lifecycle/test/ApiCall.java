@@ -27,6 +27,10 @@ public final class ApiCall {
         return method.equalsIgnoreCase(name);
     }
 
+    boolean isEdit() {
+        return method.regionMatches(true, 0, "edit", 0, "edit".length());
+    }
+
     /** A parameter as text (an object or array as its JSON), or null if it was not sent. */
     public @Nullable String param(String name) {
         if (!parameters.hasNonNull(name)) {

@@ -10,6 +10,7 @@ final class BotApi {
 
     private static final Pattern SENDS = Pattern.compile("(send|copy|forward)(?!chat|gift|.*draft).+");
     private static final Pattern EDITS = Pattern.compile("edit(ephemeral)?message.+|stopmessagelivelocation");
+    private static final Pattern DELETES = Pattern.compile("delete(ephemeral)?messages?");
     private static final Pattern ANSWERS_TRUE = Pattern.compile("close|logout|(answer|approve|ban|close|decline|delete"
             + "|edit|hide|leave|pin|promote|refund|remove|reopen|restrict|send|set|unban|unhide|unpin|verify).+");
     private static final Pattern NOT_FOR_WEBHOOK_ANSWERS =
@@ -71,6 +72,16 @@ final class BotApi {
         }
         if (EDITS.matcher(method).matches()) {
             return messages.edit(call);
+        }
+        if (DELETES.matcher(method).matches()) {
+            return messages.delete(call, members.isBotAdmin(call.chatId()));
+        }
+        if (call.is("answerGuestQuery")) {
+            return messages.answerGuest(call);
+        }
+        String fault = ContentRules.ofAction(call);
+        if (fault != null) {
+            return Answer.badRequest(fault);
         }
         transcript.chats.addIfSeen(call);
         return ANSWERS_TRUE.matcher(method).matches() ? Answer.TRUE : Answer.error(404, "Not Found: method not found");

@@ -1,7 +1,6 @@
 package dev.lifecycle.test;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +25,7 @@ public record BotMessage(int id, String text, List<String> buttons, Object sourc
         this(
                 id,
                 textOf(call),
-                keysOf(call).stream().map(key -> key.path("text").asText()).toList(),
+                labelsOf(call, "inline_keyboard"),
                 call);
     }
 
@@ -42,21 +41,35 @@ public record BotMessage(int id, String text, List<String> buttons, Object sourc
         throw new IllegalStateException("This message was not sent to Telegram: use source()");
     }
 
-    List<JsonNode> keys() {
-        return keysOf(call());
+    /** The labels of its reply keyboard, row after row. Only Telegram has those. */
+    public List<String> keys() {
+        return source instanceof ApiCall call ? labelsOf(call, "keyboard") : List.of();
+    }
+
+    /** The first with that label, of its {@code inline_keyboard} or its {@code keyboard}. */
+    JsonNode find(String keyboard, String label) {
+        return all(call(), keyboard).get(labelsOf(call(), keyboard).indexOf(label));
     }
 
     private static String textOf(ApiCall call) {
         return Stream.of("text", "caption", "title", "error_message")
                 .flatMap(name -> Stream.ofNullable(call.param(name)))
                 .findFirst()
-                .orElse("");
+                .orElseGet(() ->
+                        call.parameters().path("media").findPath("caption").asText());
     }
 
-    private static List<JsonNode> keysOf(ApiCall call) {
-        List<JsonNode> keys = new ArrayList<>();
-        call.parameters().path("reply_markup").path("inline_keyboard").forEach(row -> row.forEach(keys::add));
-        return keys;
+    /** A key may be given as its label alone. */
+    private static List<String> labelsOf(ApiCall call, String keyboard) {
+        return all(call, keyboard).stream()
+                .map(key -> key.isTextual() ? key.asText() : key.path("text").asText())
+                .toList();
+    }
+
+    private static List<JsonNode> all(ApiCall call, String keyboard) {
+        return ShownMessages.rowsOf(call.parameters().path("reply_markup").path(keyboard)).stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override

@@ -118,11 +118,6 @@ public final class ChatLog {
         Long paidIn = chatsOfQueries.remove(call.param("pre_checkout_query_id"));
         if (call.is("sendMessageDraft")) {
             add(call.chatId(), Kind.DRAFT, shown);
-        } else if (call.is("deleteMessage")) {
-            add(
-                    call.chatId(),
-                    Kind.DELETION,
-                    new BotMessage(call.parameters().path("message_id").asInt(), call));
         } else if (paidIn != null) {
             add(paidIn, Kind.CHECKOUT, shown);
         }
@@ -144,7 +139,7 @@ public final class ChatLog {
             BotMessage message = unread.get(index).message;
             if (fits.test(message)) {
                 unread.subList(0, index + 1).forEach(line -> line.read = true);
-                if (message.id() != 0) {
+                if (message.id() != 0 && kind != Kind.DELETION) {
                     lastRead.put(chat, message);
                 }
                 return message;
@@ -178,6 +173,20 @@ public final class ChatLog {
                 senders.get(sent.path("reply_parameters").path("message_id").asInt());
         return markup.path("force_reply").asBoolean()
                 && (!markup.path("selective").asBoolean() || (addressee != null && addressee == user));
+    }
+
+    /** The message whose keys the chat shows, unless a later one has removed them. */
+    synchronized @Nullable BotMessage withKeys(long chat) {
+        return linesOfBot(chat)
+                .map(line -> line.message)
+                .filter(message -> !message.keys().isEmpty()
+                        || message.call()
+                                .parameters()
+                                .at("/reply_markup/remove_keyboard")
+                                .asBoolean())
+                .reduce((older, newer) -> newer)
+                .filter(message -> !message.keys().isEmpty())
+                .orElse(null);
     }
 
     synchronized @Nullable BotMessage lastRead(long chat) {

@@ -185,7 +185,18 @@ public final class Conversation {
                 "a button [" + label + "]",
                 () -> Optional.ofNullable(
                         log.newest(chatId, shown -> shown.buttons().contains(label))));
-        JsonNode data = message.keys().get(message.buttons().indexOf(label)).get("callback_data");
+        return press(message, label);
+    }
+
+    /**
+     * Presses the button as that version of the message had it, whatever the bot has made of the message since. Two such presses are
+     * a double tap.
+     */
+    public Conversation press(BotMessage message, String label) {
+        if (!message.buttons().contains(label)) {
+            throw failure("The message has no button [" + label + "], but " + message.buttons() + ".");
+        }
+        JsonNode data = message.find("inline_keyboard", label).get("callback_data");
         if (data == null) {
             throw failure("The button [" + label + "] has no callback data, so its press does not reach the bot.");
         }
@@ -193,6 +204,21 @@ public final class Conversation {
                 actions.query().put("chat_instance", Long.toString(chatId)).put("data", data.asText());
         query.set("message", actions.shown(message));
         return act("(presses) " + label, "callback_query", query);
+    }
+
+    /** Waits until the chat's reply keyboard has that key, and sends its label. For the other keys, send a contact or a location. */
+    public Conversation pressKey(String label) {
+        BotMessage message = waitFor(
+                "a key [" + label + "]",
+                () -> Optional.ofNullable(log.withKeys(chatId))
+                        .filter(shown -> shown.keys().contains(label)));
+        JsonNode key = message.find("keyboard", label);
+        if (key.path("request_contact").asBoolean()
+                || key.path("request_location").asBoolean()
+                || key.has("web_app")) {
+            throw failure("The key [" + label + "] sends no text. Use sendContact, sendLocation or sendJson.");
+        }
+        return send(label);
     }
 
     /** Presses the stop button of a draft. */
@@ -265,6 +291,34 @@ public final class Conversation {
         return this;
     }
 
+    /** Waits until the chat's reply keyboard has exactly these keys, row after row; with none, until it has no keyboard. */
+    public Conversation expectKeys(String... labels) {
+        waitFor(
+                "the keys " + List.of(labels),
+                () -> Optional.of(Optional.ofNullable(log.withKeys(chatId))
+                                .map(BotMessage::keys)
+                                .orElse(List.of()))
+                        .filter(List.of(labels)::equals));
+        return this;
+    }
+
+    /** Expects the bot to delete a message in the chat, its own or a user's. */
+    public Conversation expectDeletion() {
+        read("a deletion", Kind.DELETION, any -> true);
+        return this;
+    }
+
+    /** Expects the bot to delete that message. Earlier deletions are passed over. */
+    public Conversation expectDeletion(BotMessage message) {
+        read("the deletion of \"" + message.text() + "\"", Kind.DELETION, deleted -> deleted.id() == message.id());
+        return this;
+    }
+
+    /** Waits for the next edit of a message in the chat, for checks of your own. */
+    public BotMessage nextEdit() {
+        return read("an edit", Kind.EDIT, any -> true);
+    }
+
     /** Expects a message to be edited to this text. Earlier edits are passed over. */
     public Conversation expectEdit(String text) {
         read("an edit to \"" + text + "\"", Kind.EDIT, edit -> edit.text().equals(text));
@@ -328,7 +382,7 @@ public final class Conversation {
         return waitFor(expected, () -> Optional.ofNullable(log.read(chatId, kind, fits)));
     }
 
-    private BotMessage waitFor(String expected, Supplier<Optional<BotMessage>> attempt) {
+    private <T> T waitFor(String expected, Supplier<Optional<T>> attempt) {
         return kit.patience.until(expected, attempt, () -> log.print(chatId));
     }
 

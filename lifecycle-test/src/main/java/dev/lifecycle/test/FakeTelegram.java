@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * webhooks (loopback URLs only), message limits and files. Sends and edits answer a message, {@code getChatMember} a
  * member or an admin, and methods that only act answer {@code true}. Other queries get a 404: {@link #intercept} them.
  *
+ * <p>It refuses the buttons, albums, edits and deletions that Telegram refuses. A message that it has never seen allows any edit.
+ *
  * <p>A press or an ephemeral message can be answered for 15 seconds. A chat takes 20 drafts and chat actions in 5
  * seconds, and 40 in 30.
  *
@@ -107,6 +109,7 @@ public final class FakeTelegram implements AutoCloseable {
      */
     public long push(String kind, String json) {
         limits.noteUpdate(kind, json);
+        messages.noteUpdate(kind, json);
         return updates.add(kind, json);
     }
 
@@ -226,6 +229,7 @@ public final class FakeTelegram implements AutoCloseable {
         frontEnd.intercept(null);
         transcript.clear();
         limits.clear();
+        messages.clear();
         members.clear();
     }
 

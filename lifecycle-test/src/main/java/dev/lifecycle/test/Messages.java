@@ -1,17 +1,16 @@
 package dev.lifecycle.test;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Builds users' messages, and checks and answers the bot's. Thread-safe. */
 final class Messages {
@@ -19,6 +18,8 @@ final class Messages {
     private static final Pattern COMMAND = Pattern.compile("(?<![\\w/<>])/\\w{1,64}(@\\w{3,32})?(?![\\w/<>])");
     private static final long NAMED_CHANNEL_ID = -1_000_000_000_001L;
 
+    private final ShownMessages shown = new ShownMessages();
+    private final Set<String> answeredGuests = ConcurrentHashMap.newKeySet();
     private final ObjectNode bot;
     private final Transcript transcript;
     private final StoredFiles files;
@@ -57,27 +58,28 @@ final class Messages {
     }
 
     Answer send(ApiCall call) {
-        String fault = faultIn(call);
+        String fault = ContentRules.ofMessage(call);
+        fault = fault == null ? shown.refusalOfQuote(call) : fault;
         if (fault != null) {
             return Answer.badRequest(fault);
         }
         transcript.accepted(call);
         JsonNode several = call.parameters().path(call.is("sendMediaGroup") ? "media" : "message_ids");
         if (!several.isArray()) {
-            return Answer.ok(fromBot(shown(call), call).toString());
+            return Answer.ok(show(call, call.parameters()).toString());
         }
         ArrayNode messages = bot.arrayNode();
-        several.forEach(each -> messages.add(fromBot(shown(call), call)));
+        several.forEach(each -> messages.add(show(call, each)));
         return Answer.ok(messages.toString());
     }
 
     Answer edit(ApiCall call) {
-        if (call.param("inline_message_id") != null) {
-            return Answer.TRUE;
-        }
-        String fault = faultIn(call);
+        String fault = ContentRules.ofMessage(call);
         if (fault != null) {
             return Answer.badRequest(fault);
+        }
+        if (call.param("inline_message_id") != null) {
+            return Answer.TRUE;
         }
         boolean ephemeral = call.method().toLowerCase(Locale.ROOT).startsWith("editephemeral");
         int id = call.parameters()
@@ -86,78 +88,108 @@ final class Messages {
         if (id == 0 || (ephemeral && receiverOf(call) == 0)) {
             return Answer.badRequest("message to edit not found");
         }
-        transcript.chats.add(call.chatId(), ChatLog.Kind.EDIT, new BotMessage(id, call));
-        return ephemeral
-                ? Answer.TRUE
-                : Answer.ok(fromBot(id, call)
-                        .put("edit_date", Instant.now().getEpochSecond())
-                        .toString());
+        String refusal = shown.edit(id, call, fromBot(id, call, contentOf(call)));
+        if (refusal != null) {
+            return Answer.badRequest(refusal);
+        }
+        var edited = new BotMessage(id, call);
+        transcript.chats.add(call.chatId(), ChatLog.Kind.EDIT, edited);
+        return ephemeral ? Answer.TRUE : Answer.ok(standing(edited).toString());
     }
 
-    private int shown(ApiCall call) {
+    Answer delete(ApiCall call, boolean botIsAdmin) {
+        JsonNode parameters = call.parameters();
+        boolean several = call.is("deleteMessages");
+        JsonNode one = parameters.path(parameters.has("message_id") ? "message_id" : "ephemeral_message_id");
+        for (JsonNode id : several ? parameters.path("message_ids") : List.of(one)) {
+            String refusal = shown.delete(call.chatId(), id.asInt(), botIsAdmin);
+            if (refusal == null) {
+                transcript.chats.add(call.chatId(), ChatLog.Kind.DELETION, new BotMessage(id.asInt(), call));
+            } else if (!several) {
+                return Answer.badRequest(refusal);
+            }
+        }
+        return Answer.TRUE;
+    }
+
+    /** A guest query takes one answer. */
+    Answer answerGuest(ApiCall call) {
+        String query = call.parameters().path("guest_query_id").asText();
+        return answeredGuests.add(query)
+                ? Answer.ok(FakeJson.object()
+                        .put("inline_message_id", "guest-" + query)
+                        .toString())
+                : Answer.badRequest("query is too old and response timeout expired or query ID is invalid");
+    }
+
+    /** Learns of the message in an update that is on its way to the bot. */
+    void noteUpdate(String kind, String json) {
+        if (kind.equals("message")) {
+            shown.seen(FakeJson.parse(json), false);
+        } else if (kind.equals("callback_query")) {
+            shown.seen(FakeJson.parse(json).path("message"), true);
+        }
+    }
+
+    void clear() {
+        shown.clear();
+        answeredGuests.clear();
+    }
+
+    /** The bot's message as it now stands. */
+    ObjectNode standing(BotMessage message) {
+        ApiCall call = message.call();
+        ObjectNode known = shown.find(call.chatId(), message.id());
+        if (known != null) {
+            return known;
+        }
+        ObjectNode described = fromBot(message.id(), call, contentOf(call));
+        return call.isEdit() ? described.put("edit_date", Instant.now().getEpochSecond()) : described;
+    }
+
+    private static JsonNode contentOf(ApiCall call) {
+        return call.parameters().get("media") instanceof ObjectNode media ? media : call.parameters();
+    }
+
+    private ObjectNode show(ApiCall call, JsonNode content) {
         int id = lastId.incrementAndGet();
+        ObjectNode message = fromBot(id, call, content);
+        shown.sent(id, call, message);
         transcript.chats.add(call.chatId(), ChatLog.Kind.REPLY, new BotMessage(id, call));
-        return id;
+        return message;
     }
 
-    private static @Nullable String faultIn(ApiCall call) {
-        String chat = call.param("chat_id");
-        if (chat == null || chat.isEmpty()) {
-            return "chat_id is empty";
-        }
-        if (call.chatId() == 0 && !chat.startsWith("@")) {
-            return "chat not found";
-        }
-        if ((call.is("sendMessage") || call.is("editMessageText"))
-                && call.parameters().path("text").asText("").isBlank()) {
-            return "message text is empty";
-        }
-        if (isTooLong(call, "text", 4096)) {
-            return "message is too long";
-        }
-        if (isTooLong(call, "caption", 1024)) {
-            return "message caption is too long";
-        }
-        if (call.chatId() < 0 && "1".equals(call.param("message_thread_id"))) {
-            return "message thread not found";
-        }
-        boolean badButton = call.parameters().path("reply_markup").findValuesAsText("callback_data").stream()
-                .anyMatch(data -> data.isEmpty() || data.getBytes(UTF_8).length > 64);
-        return badButton ? "BUTTON_DATA_INVALID" : null;
-    }
-
-    /** Markup is not parsed here, so text that has it is held only to the cap on its raw size. */
-    private static boolean isTooLong(ApiCall call, String field, int codePoints) {
-        String text = call.parameters().path(field).asText("");
-        return call.param("parse_mode") == null
-                ? text.codePointCount(0, text.length()) > codePoints
-                : text.getBytes(UTF_8).length > 32_768;
-    }
-
-    ObjectNode fromBot(int id, ApiCall call) {
+    /** The content is the call's parameters, or an {@code InputMedia} among them. */
+    private ObjectNode fromBot(int id, ApiCall call, JsonNode content) {
         JsonNode parameters = call.parameters();
         ObjectNode message = message(id, call.chatId() == 0 ? NAMED_CHANNEL_ID : call.chatId(), bot);
         if (receiverOf(call) != 0) {
             message.put("message_id", 0).put("ephemeral_message_id", id).set("receiver_user", user(receiverOf(call)));
         }
-        for (String echoed : List.of("text", "entities", "caption", "caption_entities")) {
-            if (parameters.hasNonNull(echoed)) {
-                message.set(echoed, parameters.get(echoed));
-            }
-        }
-        if (parameters.path("reply_markup").has("inline_keyboard")) {
-            message.set("reply_markup", parameters.get("reply_markup"));
-        }
+        ShownMessages.copyContent(parameters, message);
         if (parameters.hasNonNull("message_thread_id")) {
             message.put("message_thread_id", parameters.get("message_thread_id").asInt())
                     .put("is_topic_message", true);
         }
-        if (call.is("sendDocument")) {
-            message.set("document", file(call, "document"));
-        } else if (call.is("sendPhoto")) {
-            message.putArray("photo").add(file(call, "photo").put("width", 1).put("height", 1));
+        for (String kind : ShownMessages.FILES) {
+            if (call.is("send" + kind)) {
+                putFile(message, kind, file(call, parameters.path(kind).asText(), kind));
+            } else if (kind.equals(content.path("type").asText()) && content.has("media")) {
+                ShownMessages.copyContent(content, message);
+                putFile(message, kind, file(call, content.get("media").asText(), kind));
+            }
         }
         return message;
+    }
+
+    private static void putFile(ObjectNode message, String kind, ObjectNode file) {
+        switch (kind) {
+            case "photo" -> message.putArray(kind).add(file.put("width", 1).put("height", 1));
+            case "video", "animation" ->
+                message.set(kind, file.put("width", 1).put("height", 1).put("duration", 1));
+            case "audio", "voice" -> message.set(kind, file.put("duration", 1));
+            default -> message.set(kind, file);
+        }
     }
 
     /** The only user who sees the message that the call sends or edits, or 0 if the whole chat does. */
@@ -168,8 +200,7 @@ final class Messages {
         return address.path("receiver_user_id").asLong();
     }
 
-    private ObjectNode file(ApiCall call, String field) {
-        String value = call.parameters().path(field).asText();
+    private ObjectNode file(ApiCall call, String value, String field) {
         UploadedFile upload = call.files().get(value.isEmpty() ? field : value.replace("attach://", ""));
         return upload == null
                 ? StoredFiles.reference(value)

@@ -2,7 +2,6 @@ package dev.lifecycle.test;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,10 +55,7 @@ record UserActions(FakeTelegram telegram, ObjectNode user, long chatId, boolean 
 
     /** The bot's message as it now stands. */
     ObjectNode shown(BotMessage message) {
-        ObjectNode shown = telegram.messages().fromBot(message.id(), message.call());
-        return message.call().method().regionMatches(true, 0, "edit", 0, "edit".length())
-                ? shown.put("edit_date", Instant.now().getEpochSecond())
-                : shown;
+        return telegram.messages().standing(message);
     }
 
     void setBlocking(boolean blocks) {

@@ -3,6 +3,7 @@ package dev.lifecycle.bot.adapter;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
+import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.monitor.BotMonitor;
 import dev.lifecycle.bus.LifecycleBus;
@@ -132,6 +133,40 @@ public interface Adapter {
         return send(message);
     }
 
+    /**
+     * Refuses a message that the platform would refuse in that chat. It is called when the message is queued, so its sender hears.
+     *
+     * @param edit whether it is new content for a message that was sent
+     * @throws IllegalArgumentException with the reason
+     */
+    default void check(OutgoingMessage message, boolean edit) {}
+
+    /** How many bytes of encoded payload a button holds, from 64 to 2,000. The bot stores a longer one, and gives a reference. */
+    default int buttonDataBytes() {
+        return PayloadType.MAX_BYTES;
+    }
+
+    /** Gives the message with those {@linkplain SentMessage#partIds() parts} new content, on the terms of a stored message. */
+    default CompletableFuture<SentMessage> edit(List<String> partIds, OutgoingMessage content, SendTerms terms) {
+        return CompletableFuture.failedFuture(new UnsupportedOperationException(platform() + " cannot edit a message"));
+    }
+
+    /**
+     * Deletes the message with those parts, on the terms of a stored message. One that is gone already counts as deleted.
+     *
+     * @param cause the update that the message answered, or is
+     */
+    default CompletableFuture<?> delete(
+            Chat chat, List<String> partIds, @Nullable IncomingUpdate cause, SendTerms terms) {
+        return CompletableFuture.failedFuture(
+                new UnsupportedOperationException(platform() + " cannot delete a message"));
+    }
+
+    /** Shows for five seconds that the bot is typing, without blocking. Fail rather than wait out a flood limit. */
+    default CompletableFuture<?> showTyping(Chat chat, @Nullable IncomingUpdate cause) {
+        return CompletableFuture.completedFuture(null);
+    }
+
     /** Why a send has failed with this, for the hook {@code message.failed}. */
     default MessageFailed.Reason reasonOf(Throwable failure) {
         return MessageFailed.Reason.REFUSED;
@@ -154,6 +189,11 @@ public interface Adapter {
      */
     default CompletableFuture<?> answerPress(IncomingUpdate press, @Nullable String notice) {
         return CompletableFuture.completedFuture(null);
+    }
+
+    /** As {@link #answerPress}, with a notice that stays until the user closes it. */
+    default CompletableFuture<?> alert(IncomingUpdate press, String notice) {
+        return answerPress(press, notice);
     }
 
     /** Begins a preview of an answer to the update. By default the user sees nothing before the real message. */

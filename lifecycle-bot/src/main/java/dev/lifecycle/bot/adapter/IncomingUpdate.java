@@ -106,6 +106,27 @@ public interface IncomingUpdate {
         return null;
     }
 
+    /** The id of its message, or of the message whose button was pressed, in the form of a sent message's part. */
+    default @Nullable String messageId() {
+        return null;
+    }
+
+    /**
+     * Of a press: a short fingerprint of the pressed message, which changes with each edit. Null if the platform does not report the
+     * message, or reports it without the pressed button. By it the bot knows a button that an edit has brought back.
+     */
+    default @Nullable String drawing() {
+        return null;
+    }
+
+    /**
+     * Where an answer goes: its chat. An update from a chat that the bot is not in has none. If it can be answered all the same, this
+     * is a stand-in that only orders the answers, and the adapter goes by their cause.
+     */
+    default @Nullable Chat replyTarget() {
+        return chat();
+    }
+
     /** What the messages of one album share. */
     default @Nullable String albumId() {
         return null;

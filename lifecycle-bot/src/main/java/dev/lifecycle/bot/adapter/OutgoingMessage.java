@@ -1,10 +1,8 @@
 package dev.lifecycle.bot.adapter;
 
-import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.Reply;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +13,4 @@ import org.jspecify.annotations.Nullable;
  * @param payloadType encodes its buttons' payloads
  */
 public record OutgoingMessage(
-        Chat chat, Reply content, @Nullable IncomingUpdate cause, PayloadType payloadType) {
-
-    /** Refuses a button whose payload does not fit in that encoding, while its sender can still hear of it. */
-    public OutgoingMessage {
-        for (List<Button> row : content.keyboard()) {
-            for (Button button : row) {
-                if (button instanceof Button.Action action) {
-                    payloadType.encode(action.payload());
-                }
-            }
-        }
-    }
-}
+        Chat chat, Reply content, @Nullable IncomingUpdate cause, PayloadType payloadType) {}

@@ -129,6 +129,19 @@ public interface UpdateContext {
      */
     void answer(String notice);
 
+    /** As {@link #answer}, with a notice that stays until the user closes it. */
+    void alert(String notice);
+
+    /** Shows the chat that the bot is typing, from now until the handler, or the future that it returns, has ended. */
+    void showTyping();
+
+    /**
+     * The user's message, or the one whose button was pressed, to delete or edit.
+     *
+     * @throws IllegalStateException if the update has none
+     */
+    SentMessage message();
+
     /** The same for this update on every delivery, and different for every other: a key for idempotent work. */
     String key();
 

@@ -59,4 +59,13 @@ public interface Messenger {
     default CompletableFuture<Void> enqueue(Chat chat, String text) {
         return enqueue(chat, Reply.text(text));
     }
+
+    /**
+     * A message of the chat, to edit or delete. Nothing is asked of the platform yet.
+     *
+     * @param partIds its id, or all of its {@link SentMessage#partIds()}
+     */
+    default SentMessage message(Chat chat, String... partIds) {
+        throw new UnsupportedOperationException("This messenger only sends");
+    }
 }

@@ -3,7 +3,6 @@ package dev.lifecycle.bot.message;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lifecycle.bot.internal.StoredJson;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -54,27 +53,16 @@ public enum PayloadType {
         }
     };
 
-    /** What a button can hold on Telegram. */
+    /** What a button can hold on Telegram, and unless its adapter says otherwise. */
     public static final int MAX_BYTES = 64;
 
     abstract String write(List<String> fields);
 
     abstract List<String> read(String data);
 
-    /**
-     * Writes the payload.
-     *
-     * @throws IllegalArgumentException if that takes more than {@link #MAX_BYTES}
-     */
+    /** Writes the payload. The bot gives an adapter only payloads that then fit its buttons. */
     public String encode(ButtonPayload payload) {
-        String data = write(payload.fields());
-        int bytes = data.getBytes(StandardCharsets.UTF_8).length;
-        if (bytes > MAX_BYTES) {
-            throw new IllegalArgumentException(
-                    "The payload of button '%s' takes %d bytes as %s, and %d fit. Pass an id, and keep the rest in a store."
-                            .formatted(payload.name(), bytes, this, MAX_BYTES));
-        }
-        return payload.stepToken() == 0 ? data : StepPayloads.write(payload);
+        return payload.stepToken() == 0 ? write(payload.fields()) : StepPayloads.write(payload);
     }
 
     /** Reads a payload of this type; null for any other data. */

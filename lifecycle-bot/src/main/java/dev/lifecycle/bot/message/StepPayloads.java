@@ -14,6 +14,9 @@ final class StepPayloads {
 
     private static final String PREFIX = "~";
 
+    /** No button holds more, and the time to read a number grows with the square of its length. */
+    private static final int LONGEST = 2000;
+
     /** Printable ASCII, without the two characters that JSON escapes. */
     private static final String DIGITS = IntStream.rangeClosed('!', '~')
             .filter(character -> character != '"' && character != '\\')
@@ -42,7 +45,7 @@ final class StepPayloads {
 
     /** Null if the data is not in this form. */
     static @Nullable ButtonPayload read(String data) {
-        if (!data.startsWith(PREFIX) || data.length() > PayloadType.MAX_BYTES) {
+        if (!data.startsWith(PREFIX) || data.length() > LONGEST) {
             return null;
         }
         BigInteger number = BigInteger.ZERO;

@@ -162,7 +162,7 @@ class TextTests {
     @EnumSource
     void payloadsRoundTripAndNoDataMakesDecodingThrow(PayloadType type) {
         var random = new Random(5);
-        String[] pieces = {"a", "я", "😀", ":", "\"", "\\", "[", "]", ",", " ", "\0", "=", "-", "_", "A"};
+        String[] pieces = {"a", "я", "😀", ":", "\"", "\\", "[", "]", ",", " ", "\0", "=", "-", "_", "A", "long".repeat(40)};
         Supplier<String> field = () -> random.ints(random.nextInt(3), 0, pieces.length)
                 .mapToObj(at -> pieces[at])
                 .collect(Collectors.joining());
@@ -178,10 +178,10 @@ class TextTests {
     }
 
     @Test
-    void aButtonOver64BytesFailsWhenBuilt() {
-        assertThat(Button.of("Fits", "n", "x".repeat(45))).isNotNull();
-        assertThatThrownBy(() -> Button.of("Too long", "n", "x".repeat(46)))
-                .hasMessageContainingAll("button 'n'", "64 fit");
+    void aButtonOver4096BytesFailsWhenBuilt() {
+        assertThat(Button.of("Fits", "n", "x".repeat(4092))).isNotNull();
+        assertThatThrownBy(() -> Button.of("Too long", "n", "x".repeat(4093)))
+                .hasMessageContainingAll("button 'n'", "4096 fit");
         assertThatThrownBy(() -> Button.of("Odd", "n", List.of())).hasMessageContaining("cannot carry");
     }
 }

@@ -15,6 +15,7 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Content;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Sender;
+import dev.lifecycle.spring.Typing;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /** Calls a bean's method for an update: it injects the parameters, and makes a reply of the result. */
 final class HandlerMethod implements UpdateHandler {
@@ -50,6 +52,7 @@ final class HandlerMethod implements UpdateHandler {
     private final Trigger trigger;
     private final Platforms platforms;
     private final Class<?> stateType;
+    private final boolean typing;
     private final List<Source> sources = new ArrayList<>();
 
     /**
@@ -62,6 +65,7 @@ final class HandlerMethod implements UpdateHandler {
         this.trigger = trigger;
         this.platforms = Platforms.seenBy(method.method().getDeclaringClass());
         this.stateType = stateType;
+        this.typing = AnnotatedElementUtils.hasAnnotation(method.method(), Typing.class);
         List<ResolvableType> types = method.parameterTypes();
         for (int index = 0; index < types.size(); index++) {
             var parameter = new MethodParameter(method.method(), index);
@@ -100,6 +104,9 @@ final class HandlerMethod implements UpdateHandler {
         @Nullable Object[] values = new Object[sources.size()];
         for (int index = 0; index < values.length; index++) {
             values[index] = sources.get(index).from(context);
+        }
+        if (typing) {
+            context.showTyping();
         }
         return AsyncResults.toFutureOrStream(method.invoke(values));
     }
@@ -170,9 +177,9 @@ final class HandlerMethod implements UpdateHandler {
     /** Refuses a parameter that no update of the trigger could fill. */
     private void requireInUpdate(Class<?> type) {
         Trigger.Definition taken = trigger.definition();
-        boolean lacking = (type == Chat.class || type == Draft.class)
-                ? platforms.lacksChat(taken)
-                : type == Sender.class && platforms.lacksSender(taken);
+        boolean lacking = (type == Chat.class && platforms.lacksChat(taken))
+                || (type == Draft.class && platforms.takesNoReply(taken))
+                || (type == Sender.class && platforms.lacksSender(taken));
         if (lacking) {
             throw new SetupException(
                     "An update of type %s has no %s.".formatted(taken.name(), type.getSimpleName()),

@@ -1,6 +1,5 @@
 package dev.lifecycle.telegram.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
@@ -8,294 +7,228 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
-import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
 import dev.lifecycle.telegram.internal.client.CallPolicy;
-import dev.lifecycle.telegram.internal.client.Responses;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
-import java.io.ByteArrayInputStream;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.telegram.telegrambots.meta.api.objects.InputFile;
 
-/** Turns one of the bot's messages into as many Bot API calls as its length needs. */
-public record MessageSender(BotApiClient client) {
+/** Turns one of the bot's messages, or a change to one, into as many Bot API calls as that needs. */
+public final class MessageSender {
 
-    private static final String SEND = "sendMessage";
-    private static final String EDIT = "editMessageText";
-    private static final String EDIT_EPHEMERAL = "editEphemeralMessageText";
-    private static final Pattern NUMERIC = Pattern.compile("-?\\d{1,18}");
+    /** For a call that is skipped rather than delayed, as it would be of no use later. */
+    static final CallPolicy NOW_OR_NEVER = CallPolicy.unlessDelayedBeyond(Duration.ZERO);
 
-    /** Stands for a message that was posted but has no id in its chat. */
-    private static final SentMessage WITHOUT_ID = () -> "0";
+    final MessageCalls calls;
 
-    /** One of the calls that a message takes. */
-    private interface Part {
-        CompletableFuture<SentMessage> send(CallPolicy policy);
-    }
-
-    /** Most senders never ask for the id, so the answer is read only then. */
-    private static final class Sent implements SentMessage {
-
-        private final byte[] answer;
-
-        Sent(byte[] answer) {
-            this.answer = answer;
-        }
-
-        @Override
-        public String id() {
-            return TelegramJson.resultOf(answer).path("message_id").asText();
-        }
-
-        @Override
-        public @Nullable Media media() {
-            JsonNode message = TelegramJson.resultOf(answer);
-            // Telegram may take a file for another kind than it was sent as. An animation is listed as a document too,
-            // after it here.
-            for (Media.Kind kind : Media.Kind.values()) {
-                JsonNode file = message.path(kind.name().toLowerCase(Locale.ROOT));
-                String id = (file.isArray() ? file.path(file.size() - 1) : file)
-                        .path("file_id")
-                        .textValue();
-                if (id != null) {
-                    return new Media(kind, new Media.Remote(id));
-                }
-            }
-            return null;
-        }
-    }
-
-    /** A file that was followed by its text. */
-    private record SentInParts(SentMessage first, SentMessage last) implements SentMessage {
-
-        @Override
-        public String id() {
-            return last.id();
-        }
-
-        @Override
-        public @Nullable Media media() {
-            return first.media();
-        }
+    public MessageSender(BotApiClient client) {
+        this.calls = new MessageCalls(client);
     }
 
     /** The Bot API method of the message's first call. */
     public static String methodFor(OutgoingMessage message) {
-        Media media = message.content().media();
-        if (media != null) {
-            return "send" + media.kind().name().charAt(0) + fieldOf(media).substring(1);
+        Reply reply = message.content();
+        TelegramUpdate.Pressed replaced = replacedBy(message);
+        if (replaced == null || !MessagePart.canBeEdit(reply)) {
+            return guestQueryOf(message.cause()) == null ? methodFor(reply.files()) : "answerGuestQuery";
         }
-        if (replacedBy(message) == 0) {
-            return SEND;
-        }
-        return EphemeralContext.of(message.cause()) == null ? EDIT : EDIT_EPHEMERAL;
+        String text = replaced.hasFile() ? "Caption" : "Text";
+        return MessageEditor.methodFor(replaced.id(), reply.files().isEmpty() ? text : "Media");
     }
 
-    /** The id by which {@link #edit} finds a message that was sent in answer to the update, or 0. */
-    static long editableId(SentMessage message, IncomingUpdate cause) {
-        String field = EphemeralContext.of(cause) == null ? "message_id" : "ephemeral_message_id";
-        return message instanceof Sent sent
-                ? TelegramJson.resultOf(sent.answer).path(field).asLong()
-                : 0;
-    }
-
-    /** The id of the message whose place it takes, or 0. */
-    private static long replacedBy(OutgoingMessage message) {
-        if (!message.content().isReplacing() || !(message.cause() instanceof TelegramUpdate cause)) {
-            return 0;
+    private static String methodFor(List<Media> files) {
+        if (files.size() != 1) {
+            return files.isEmpty() ? "sendMessage" : "sendMediaGroup";
         }
-        EphemeralContext ephemeral = cause.ephemeral;
-        return ephemeral != null && ephemeral.pressId() != null ? ephemeral.messageId() : cause.pressedMessageId;
+        Media file = files.get(0);
+        return "send" + file.kind().name().charAt(0)
+                + MessageCalls.fieldOf(file).substring(1);
     }
 
-    /** Sends the message, however long it must wait, and gives its last part. */
+    private static TelegramUpdate.@Nullable Pressed replacedBy(OutgoingMessage message) {
+        return message.content().isReplacing() && message.cause() instanceof TelegramUpdate cause
+                ? cause.pressed
+                : null;
+    }
+
+    static @Nullable String guestQueryOf(@Nullable IncomingUpdate cause) {
+        return cause instanceof TelegramUpdate update ? update.guestQuery : null;
+    }
+
+    /** Sends the message, however long it must wait. */
     public CompletableFuture<SentMessage> send(OutgoingMessage message) {
         return send(message, replacedBy(message));
     }
 
-    /** As {@link #send(OutgoingMessage)}, with the first part in the place of that message, unless the id is 0. */
-    CompletableFuture<SentMessage> send(OutgoingMessage message, long replacedId) {
-        return inSequence(
-                partsOf(message, replacedId),
-                0,
-                message.cause() == null ? CallPolicy.UNTIL_CANCELLED.asBulk() : CallPolicy.UNTIL_CANCELLED.asReply());
+    /** As {@link #send(OutgoingMessage)}, with the first part in the place of that message, if one is given. */
+    CompletableFuture<SentMessage> send(OutgoingMessage message, TelegramUpdate.@Nullable Pressed replaced) {
+        CallPolicy policy =
+                message.cause() == null ? CallPolicy.UNTIL_CANCELLED.asBulk() : CallPolicy.UNTIL_CANCELLED.asReply();
+        List<MessagePart> parts = MessagePart.split(message);
+        return followedByRest(begin(parts.get(0), replaced, policy), parts, policy);
     }
 
     /** Sends the message unless the policy gives up waiting for its first part. */
     public CompletableFuture<SentMessage> sendOrDefer(OutgoingMessage message, CallPolicy policy) {
-        List<Part> parts = partsOf(message, replacedBy(message));
-        CompletableFuture<SentMessage> first =
-                SendFailures.orDeferred(parts.get(0).send(policy));
-        return parts.size() == 1
-                ? first
-                : Futures.then(
-                        first,
-                        (sent, failure) -> failure == null
-                                ? withFileOf(sent, message, inSequence(parts, 1, policy.untilCancelled()))
-                                : first);
+        List<MessagePart> parts = MessagePart.split(message);
+        return followedByRest(SendFailures.orDeferred(begin(parts.get(0), replacedBy(message), policy)), parts, policy);
     }
 
-    private static CompletableFuture<SentMessage> withFileOf(
-            SentMessage first, OutgoingMessage message, CompletableFuture<SentMessage> rest) {
-        return message.content().media() == null
-                ? rest
-                : Futures.cancelling(rest.thenApply(last -> new SentInParts(first, last)), rest);
-    }
-
-    private List<Part> partsOf(OutgoingMessage message, long replacedId) {
-        Reply reply = message.content();
-        Media media = reply.media();
-        boolean asCaption = media != null
-                && reply.content().split(MessageParameters.CAPTION_LIMITS).size() == 1;
-        List<Text> texts = asCaption ? List.of() : split(reply.content());
-        List<Part> parts = new ArrayList<>(texts.size() + 1);
-        if (media != null) {
-            parts.add(policy -> sendMedia(message, media, asCaption, policy));
-        }
-        for (int i = 0; i < texts.size(); i++) {
-            ObjectNode parameters =
-                    MessageParameters.withText(MessageParameters.inPlaceOf(message.cause()), texts.get(i));
-            if (i == texts.size() - 1) {
-                MessageParameters.withKeyboard(parameters, message);
+    /**
+     * Edits a message that was sent, unless the policy gives up waiting. Of a message in several parts, the files stay unless the
+     * new content has one, and the first text takes the place of all texts.
+     */
+    public CompletableFuture<SentMessage> edit(List<String> ids, OutgoingMessage message, CallPolicy policy) {
+        List<MessagePart> parts = MessagePart.split(message);
+        List<String> texts =
+                ids.stream().filter(id -> !id.startsWith(PartIds.FILE)).toList();
+        String target = texts.isEmpty() || !message.content().files().isEmpty() ? ids.get(0) : texts.get(0);
+        List<String> spare = texts.stream().filter(id -> !id.equals(target)).toList();
+        var editor = new MessageEditor(calls, message.chat(), message.cause(), policy);
+        CompletableFuture<SentMessage> edited = editor.edit(target, target.startsWith(PartIds.FILE), parts.get(0));
+        CompletableFuture<SentMessage> first = Futures.then(edited, (any, failure) -> {
+            if (failure != null) {
+                return edited;
             }
-            boolean replaces = parts.isEmpty() && replacedId != 0;
-            parts.add(policy -> replaces
-                    ? editOrSend(message, replacedId, parameters, policy)
-                    : sendText(message.chat(), message.cause(), parameters, policy));
+            List<SentMessage> kept = ids.stream()
+                    .filter(id -> !spare.contains(id))
+                    .<SentMessage>map(PostedMessage.Known::new)
+                    .toList();
+            CompletableFuture<SentMessage> deleting = editor.delete(spare);
+            return Futures.cancelling(deleting.thenApply(gone -> new PostedMessage.InParts(kept, 0)), deleting);
+        });
+        return followedByRest(SendFailures.orDeferred(first), parts, policy);
+    }
+
+    /** Deletes the messages, unless the policy gives up waiting. */
+    public CompletableFuture<?> delete(Chat chat, List<String> ids, @Nullable IncomingUpdate cause, CallPolicy policy) {
+        return SendFailures.orDeferred(new MessageEditor(calls, chat, cause, policy).delete(ids));
+    }
+
+    /** Shows for a few seconds that the bot is typing, unless that would have to wait. */
+    public CompletableFuture<?> showTyping(Chat chat, @Nullable IncomingUpdate cause) {
+        ObjectNode parameters = MessageParameters.inPlaceOf(chat, cause).put("action", "typing");
+        // All of a group would see it of an ephemeral message, and Telegram has none in channels.
+        boolean unfit = EphemeralContext.of(cause) != null
+                || chat.type() == Chat.Type.CHANNEL
+                || parameters.has("direct_messages_topic_id");
+        return unfit
+                ? CompletableFuture.completedFuture(null)
+                : calls.call("sendChatAction", chat, parameters, NOW_OR_NEVER);
+    }
+
+    private CompletableFuture<SentMessage> begin(
+            MessagePart part, TelegramUpdate.@Nullable Pressed replaced, CallPolicy policy) {
+        if (replaced == null) {
+            return post(part, policy);
         }
-        return parts;
-    }
-
-    /** Leaves out parts that are only white space, which Telegram refuses. A wholly blank message gets that refusal. */
-    private static List<Text> split(Text text) {
-        List<Text> parts = text.split(MessageParameters.TEXT_LIMITS);
-        return parts.size() == 1 || text.toString().isBlank()
-                ? parts.subList(0, 1)
-                : parts.stream().filter(part -> !part.toString().isBlank()).toList();
-    }
-
-    private static CompletableFuture<SentMessage> inSequence(List<Part> parts, int from, CallPolicy policy) {
-        CompletableFuture<SentMessage> first = parts.get(from).send(policy);
-        return from == parts.size() - 1
-                ? first
-                : Futures.then(first, (sent, failure) -> failure == null ? inSequence(parts, from + 1, policy) : first);
-    }
-
-    private CompletableFuture<SentMessage> editOrSend(
-            OutgoingMessage message, long messageId, ObjectNode parameters, CallPolicy policy) {
-        // The message may be deleted, or hold media and no text.
-        return orIfRefused(
-                edit(message.chat(), message.cause(), messageId, parameters, policy),
-                () -> sendText(message.chat(), message.cause(), parameters, policy));
-    }
-
-    /** Edits a message's text. If the cause is ephemeral, the id is that of an ephemeral message. */
-    CompletableFuture<SentMessage> edit(
-            Chat chat, @Nullable IncomingUpdate cause, long messageId, ObjectNode parameters, CallPolicy policy) {
-        EphemeralContext ephemeral = EphemeralContext.of(cause);
-        ObjectNode editing = parameters.deepCopy().remove(List.of("message_thread_id", "direct_messages_topic_id"));
-        CompletableFuture<SentMessage> edit = ephemeral == null
-                ? call(EDIT, chat, editing.put("message_id", messageId), policy)
-                : call(
-                        EDIT_EPHEMERAL,
-                        chat,
-                        editing.put("receiver_user_id", ephemeral.userId()).put("ephemeral_message_id", messageId),
-                        policy);
-        SentMessage edited = ephemeral == null ? () -> Long.toString(messageId) : WITHOUT_ID;
-        return Futures.then(
-                edit,
-                (sent, failure) ->
-                        failure == null || isUnchanged(failure) ? CompletableFuture.completedFuture(edited) : edit);
-    }
-
-    private static boolean isUnchanged(Throwable failure) {
-        return failure instanceof TelegramException.BadRequest refusal
-                && refusal.description().contains("message is not modified");
-    }
-
-    CompletableFuture<SentMessage> sendText(
-            Chat chat, @Nullable IncomingUpdate cause, ObjectNode parameters, CallPolicy policy) {
-        return post(cause, parameters, addressed -> call(SEND, chat, addressed, policy));
-    }
-
-    private CompletableFuture<SentMessage> sendMedia(
-            OutgoingMessage message, Media media, boolean withCaption, CallPolicy policy) {
-        ObjectNode parameters = MessageParameters.inPlaceOf(message.cause());
-        if (withCaption) {
-            MessageParameters.withKeyboard(
-                    MessageParameters.withCaption(parameters, message.content().content()), message);
+        var editor =
+                new MessageEditor(calls, part.message().chat(), part.message().cause(), policy);
+        if (!MessagePart.canBeEdit(part.reply())) {
+            return insteadOfEdit(editor.removeButtons(replaced.id()), () -> post(part, policy));
         }
-        String method = methodFor(message);
-        return post(message.cause(), parameters, addressed -> {
-            if (media.source() instanceof Media.Remote remote) {
-                return call(method, message.chat(), addressed.put(fieldOf(media), remote.idOrUrl()), policy);
+        CompletableFuture<SentMessage> edit = editor.edit(replaced.id(), replaced.hasFile(), part);
+        return Futures.then(edit, (edited, failure) -> {
+            if (!(failure instanceof TelegramException.BadRequest)) {
+                return edit;
             }
-            InputFile file = media.source() instanceof Media.Bytes bytes
-                    ? new InputFile(new ByteArrayInputStream(bytes.content()), bytes.fileName())
-                    : new InputFile(((Media.Local) media.source()).file().toFile());
-            return sent(client.deliver(
-                    method, addressed.put("chat_id", message.chat().id()), fieldOf(media), file, policy));
+            // The bot is not in the chat of an inline message, so nothing can follow that.
+            boolean inline = replaced.id().startsWith(PartIds.INLINE);
+            return insteadOfEdit(editor.removeButtons(replaced.id()), () -> inline ? edit : post(part, policy));
+        });
+    }
+
+    private static CompletableFuture<SentMessage> insteadOfEdit(
+            CompletableFuture<SentMessage> removingButtons, Supplier<CompletableFuture<SentMessage>> next) {
+        return Futures.then(removingButtons, (any, failure) -> failure == null ? next.get() : removingButtons);
+    }
+
+    /** Once the first part has gone, the rest waits as long as it must. */
+    private CompletableFuture<SentMessage> followedByRest(
+            CompletableFuture<SentMessage> first, List<MessagePart> parts, CallPolicy policy) {
+        return parts.size() == 1 ? first : inSequence(first, List.of(), parts, policy.untilCancelled());
+    }
+
+    private CompletableFuture<SentMessage> inSequence(
+            CompletableFuture<SentMessage> current,
+            List<SentMessage> before,
+            List<MessagePart> parts,
+            CallPolicy policy) {
+        return Futures.then(current, (sent, failure) -> {
+            if (failure != null) {
+                return current;
+            }
+            List<SentMessage> done =
+                    Stream.concat(before.stream(), Stream.of(sent)).toList();
+            if (done.size() < parts.size()) {
+                return inSequence(post(parts.get(done.size()), policy), done, parts, policy);
+            }
+            long files = parts.stream().filter(part -> !part.files().isEmpty()).count();
+            return CompletableFuture.completedFuture(new PostedMessage.InParts(done, (int) files));
         });
     }
 
     /** Every new message goes through here, so that no answer to an ephemeral update is ever public. */
-    private static CompletableFuture<SentMessage> post(
-            @Nullable IncomingUpdate cause,
-            ObjectNode parameters,
-            Function<ObjectNode, CompletableFuture<SentMessage>> call) {
-        EphemeralContext ephemeral = EphemeralContext.of(cause);
-        if (ephemeral == null) {
-            return call.apply(parameters);
+    CompletableFuture<SentMessage> post(MessagePart part, CallPolicy policy) {
+        IncomingUpdate cause = part.message().cause();
+        String guestQuery = guestQueryOf(cause);
+        if (guestQuery != null) {
+            return calls.call("answerGuestQuery", null, guestAnswer(guestQuery, part), policy);
         }
-        return orIfRefused(
-                call.apply(ephemeral.addressed(parameters, true)),
-                () -> call.apply(ephemeral.addressed(parameters, false)));
+        Map<String, Media.Source> uploads = new LinkedHashMap<>();
+        ObjectNode parameters = withContent(MessageParameters.ofNewMessage(part), part, uploads);
+        Function<ObjectNode, CompletableFuture<SentMessage>> call =
+                addressed -> calls.call(methodFor(part.files()), part.message().chat(), addressed, uploads, policy);
+        EphemeralContext ephemeral = EphemeralContext.of(cause);
+        return ephemeral == null
+                ? call.apply(parameters)
+                : MessageCalls.orIfRefused(
+                        call.apply(ephemeral.addressed(parameters, true)),
+                        () -> call.apply(ephemeral.addressed(parameters, false)));
     }
 
-    private static CompletableFuture<SentMessage> orIfRefused(
-            CompletableFuture<SentMessage> first, Supplier<CompletableFuture<SentMessage>> second) {
-        return Futures.then(
-                first, (sent, failure) -> failure instanceof TelegramException.BadRequest ? second.get() : first);
+    private static ObjectNode withContent(ObjectNode parameters, MessagePart part, Map<String, Media.Source> uploads) {
+        List<Media> files = part.files();
+        if (files.isEmpty()) {
+            return MessageParameters.withText(parameters, part);
+        }
+        if (files.size() > 1) {
+            files.forEach(file -> MessageCalls.inputMedia(
+                    parameters.withArrayProperty("media").addObject(), file, uploads));
+            MessageParameters.withCaption((ObjectNode) parameters.get("media").get(0), part.text());
+            return parameters;
+        }
+        Media file = files.get(0);
+        if (file.source() instanceof Media.Remote remote) {
+            parameters.put(MessageCalls.fieldOf(file), remote.idOrUrl());
+        } else {
+            uploads.put(MessageCalls.fieldOf(file), file.source());
+        }
+        return part.last() || !part.text().toString().isEmpty()
+                ? MessageParameters.withCaption(parameters, part.text())
+                : parameters;
     }
 
-    private static String fieldOf(Media media) {
-        return media.kind().name().toLowerCase(Locale.ROOT);
-    }
-
-    CompletableFuture<SentMessage> call(String method, Chat chat, ObjectNode parameters, CallPolicy policy) {
-        return sent(client.deliver(
-                method,
-                numericId(chat),
-                id -> TelegramJson.bytes(
-                        id == 0 ? parameters.put("chat_id", chat.id()) : parameters.put("chat_id", id)),
-                policy));
-    }
-
-    /** 0 for a chat that is given by its {@code @name}. */
-    private static long numericId(Chat chat) {
-        return NUMERIC.matcher(chat.id()).matches() ? Long.parseLong(chat.id()) : 0;
-    }
-
-    private static CompletableFuture<SentMessage> sent(CompletableFuture<byte[]> answer) {
-        var result = new CompletableFuture<SentMessage>();
-        answer.whenComplete((body, failure) -> {
-            if (failure == null) {
-                result.complete(new Sent(body));
-            } else if (Responses.wasPosted(failure)) {
-                result.complete(WITHOUT_ID);
-            } else {
-                result.completeExceptionally(failure);
-            }
-        });
-        return Futures.cancelling(result, answer);
+    /** A guest answers with a result of inline mode. */
+    private static ObjectNode guestAnswer(String query, MessagePart part) {
+        ObjectNode parameters = TelegramJson.parameters().put("guest_query_id", query);
+        ObjectNode result = parameters
+                .putObject("result")
+                .put("type", "article")
+                .put("id", "1")
+                .put("title", "Answer");
+        ObjectNode content = MessageParameters.withText(result.putObject("input_message_content"), part);
+        content.set("message_text", content.remove("text"));
+        MessageParameters.withButtons(result, part);
+        return parameters;
     }
 }

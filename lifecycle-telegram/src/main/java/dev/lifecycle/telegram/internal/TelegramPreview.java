@@ -6,13 +6,15 @@ import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.text.TextBuffer;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.PayloadType;
+import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.telegram.client.TelegramException;
-import dev.lifecycle.telegram.internal.client.CallPolicy;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -26,10 +28,7 @@ public final class TelegramPreview implements Preview {
     /** A group allows 20 messages a minute, and edits count. */
     private static final Duration EDIT_INTERVAL = Duration.ofSeconds(3);
 
-    /** The real message waits behind a preview's call, so that call is skipped rather than delayed. */
-    private static final CallPolicy NOW_OR_NEVER = CallPolicy.unlessDelayedBeyond(Duration.ZERO);
-
-    /** For the same reason, a draft that gets no answer is cancelled. */
+    /** The real message waits behind a preview's call, so a draft that gets no answer is cancelled. */
     private static final Executor DRAFT_TIMEOUT = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS, Runnable::run);
 
     private final MessageSender sender;
@@ -37,7 +36,7 @@ public final class TelegramPreview implements Preview {
     private final IncomingUpdate cause;
     private final int draftId;
     private volatile boolean drafts;
-    private volatile long messageId;
+    private volatile String messageId = PartIds.NONE;
     private volatile Text shown = Text.of("");
 
     /** Whether the latest text was skipped, and so should soon be offered again. */
@@ -80,10 +79,13 @@ public final class TelegramPreview implements Preview {
     }
 
     private CompletableFuture<SentMessage> showDraft(Text text) {
-        ObjectNode parameters = parametersFor(text.toString().isBlank() ? Text.of("") : text)
+        ObjectNode parameters = MessageParameters.withText(
+                        MessageParameters.inPlaceOf(chat, cause),
+                        text.toString().isBlank() ? Text.of("") : text)
                 .put("draft_id", draftId)
                 .put("can_stop", true);
-        CompletableFuture<SentMessage> draft = sender.call("sendMessageDraft", chat, parameters, NOW_OR_NEVER);
+        CompletableFuture<SentMessage> draft =
+                sender.calls.call("sendMessageDraft", chat, parameters, MessageSender.NOW_OR_NEVER);
         DRAFT_TIMEOUT.execute(() -> draft.cancel(false));
         return Futures.then(draft, (sent, failure) -> {
             // An older server does not know the method, and a chat may not allow it.
@@ -98,17 +100,18 @@ public final class TelegramPreview implements Preview {
     private CompletableFuture<SentMessage> showMessage(Text text) {
         boolean isFirst = shown.toString().isEmpty();
         // Without an id the first message was refused or deleted, or its fate is unknown. Another could be a duplicate.
-        if (text.toString().isBlank() || (text.equals(shown) && !skipped) || (!isFirst && messageId == 0)) {
-            return CompletableFuture.completedFuture(() -> Long.toString(messageId));
+        if (text.toString().isBlank() || (text.equals(shown) && !skipped) || (!isFirst && !mustFinish())) {
+            return CompletableFuture.completedFuture(new PostedMessage.Known(messageId));
         }
         shown = text;
         if (!isFirst) {
-            return sender.edit(chat, cause, messageId, parametersFor(text), NOW_OR_NEVER);
+            return new MessageEditor(sender.calls, chat, cause, MessageSender.NOW_OR_NEVER)
+                    .edit(messageId, false, partFor(text));
         }
-        CompletableFuture<SentMessage> first = sender.sendText(chat, cause, parametersFor(text), NOW_OR_NEVER);
+        CompletableFuture<SentMessage> first = sender.post(partFor(text), MessageSender.NOW_OR_NEVER);
         return Futures.cancelling(
                 first.whenComplete((sent, failure) -> {
-                    messageId = sent == null ? 0 : MessageSender.editableId(sent, cause);
+                    messageId = sent == null ? PartIds.NONE : sent.partIds().get(0);
                     if (failure != null && Failures.unwrap(failure) instanceof TelegramException.RateLimited) {
                         // It was surely not posted, so the next text may be the first.
                         shown = Text.of("");
@@ -117,18 +120,19 @@ public final class TelegramPreview implements Preview {
                 first);
     }
 
-    private ObjectNode parametersFor(Text text) {
-        return MessageParameters.withText(MessageParameters.inPlaceOf(cause), text);
+    private MessagePart partFor(Text text) {
+        return new MessagePart(
+                new OutgoingMessage(chat, Reply.of(text), cause, PayloadType.BASE64), List.of(), text, true, true);
     }
 
     @Override
     public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
-        return sender.send(message, messageId);
+        return sender.send(message, mustFinish() ? new TelegramUpdate.Pressed(messageId, false) : null);
     }
 
     @Override
     public boolean mustFinish() {
-        return messageId != 0;
+        return !messageId.equals(PartIds.NONE);
     }
 
     @Override

@@ -24,11 +24,31 @@ import org.telegram.telegrambots.meta.api.objects.payments.SuccessfulPayment;
  */
 public final class TelegramUpdate implements IncomingUpdate {
 
-    /** Where in its chat a message is, so that a reply stays there. Zero and null mean "not in one". */
+    /**
+     * Where in its chat a message is, so that a reply stays there. Zero and null mean "not in one".
+     *
+     * @param amongReplies whether it is in a thread of replies, or is the channel's post that begins one
+     */
     record Place(
-            long topic, long directMessagesTopic, @Nullable String businessConnection) {
-        static final Place MAIN = new Place(0, 0, null);
+            long topic, long directMessagesTopic, @Nullable String businessConnection, boolean amongReplies) {
+        static final Place MAIN = new Place(0, 0, null, false);
+
+        @Nullable
+        String thread() {
+            if (directMessagesTopic != 0) {
+                return MessageParameters.DIRECT_TOPIC + directMessagesTopic;
+            }
+            return topic == 0 ? null : Long.toString(topic);
+        }
     }
+
+    /**
+     * A message that a reply can replace.
+     *
+     * @param id one of the {@link PartIds}
+     * @param hasFile whether it is known to have a caption in place of a text
+     */
+    record Pressed(String id, boolean hasFile) {}
 
     /**
      * The fields of a message that a user can answer with. Telegram has no flag for a service message, and adds new kinds of
@@ -67,10 +87,13 @@ public final class TelegramUpdate implements IncomingUpdate {
 
     final Place place;
 
-    /** Of a button's press: its id, and the id of its message or 0. */
+    /** The id of a button's press. */
     public final String pressId;
 
-    final long pressedMessageId;
+    final @Nullable Pressed pressed;
+
+    /** Set if it comes from a chat that the bot is not in, and can be answered once. */
+    final @Nullable String guestQuery;
 
     /** Set if only its sender can see the message, or the message of the pressed button. */
     final @Nullable EphemeralContext ephemeral;
@@ -82,6 +105,8 @@ public final class TelegramUpdate implements IncomingUpdate {
     private final @Nullable Sender sender;
     private final @Nullable String text;
     private final @Nullable String buttonData;
+    private final @Nullable String messageId;
+    private final @Nullable String drawing;
     private final @Nullable String albumId;
     private final @Nullable String migratedTo;
     private final @Nullable String migratedFrom;
@@ -103,8 +128,9 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.id = id;
         this.type = type;
         this.payload = payload;
+        this.place = place(message);
         // A guest message's chat id may be that of an unrelated chat of this bot, where no reply must go.
-        this.chat = "guest_message".equals(type) ? null : chat(message.path("chat"));
+        this.chat = "guest_message".equals(type) ? null : chat(message.path("chat"), place);
         this.sender = sender(body);
         this.text = body.path(body.has("text") ? "text" : "caption").textValue();
         JsonNode entities = body.path(body.has("text") ? "entities" : "caption_entities");
@@ -113,11 +139,19 @@ public final class TelegramUpdate implements IncomingUpdate {
                 ? text.substring(0, commandLength)
                 : null;
         this.verbatim = lengthAtStart(entities, VERBATIM) > 0;
-        this.place = place(message);
+
         this.pressId = press ? body.path("id").asText() : "";
-        this.pressedMessageId = press ? message.path("message_id").asLong() : 0;
+        this.guestQuery =
+                "guest_message".equals(type) ? body.path("guest_query_id").textValue() : null;
+        this.messageId = chat == null && !press ? null : PartIds.of(message.isMissingNode() ? body : message);
+        this.pressed = press && messageId != null
+                ? new Pressed(
+                        messageId,
+                        message.path("date").asLong() != 0 && CONTENT.stream().anyMatch(message::has))
+                : null;
         this.ephemeral = EphemeralContext.of(body, message, press);
         this.buttonData = press ? body.path("data").textValue() : null;
+        this.drawing = buttonData == null ? null : drawing(message, buttonData);
         this.albumId = body.path("media_group_id").textValue();
         this.stoppedDraft = UpdateTypes.STOPPED_GENERATION.equals(type) && body.has("draft_id")
                 ? body.get("draft_id").asInt()
@@ -153,7 +187,7 @@ public final class TelegramUpdate implements IncomingUpdate {
         return 0;
     }
 
-    private static @Nullable Chat chat(JsonNode chat) {
+    private static @Nullable Chat chat(JsonNode chat, Place place) {
         if (!chat.path("id").isIntegralNumber()) {
             return null;
         }
@@ -163,7 +197,7 @@ public final class TelegramUpdate implements IncomingUpdate {
             case "channel" -> Chat.Type.CHANNEL;
             default -> null;
         };
-        return new Chat(chat.path("id").asText(), type);
+        return new Chat(chat.path("id").asText(), type, place.thread());
     }
 
     private static @Nullable Sender sender(JsonNode body) {
@@ -215,7 +249,20 @@ public final class TelegramUpdate implements IncomingUpdate {
                 : 0;
         long direct = message.path("direct_messages_topic").path("topic_id").asLong();
         String business = message.path("business_connection_id").textValue();
-        return topic == 0 && direct == 0 && business == null ? Place.MAIN : new Place(topic, direct, business);
+        boolean amongReplies = topic == 0 && (message.has("message_thread_id") || message.has("is_automatic_forward"));
+        return topic == 0 && direct == 0 && business == null && !amongReplies
+                ? Place.MAIN
+                : new Place(topic, direct, business, amongReplies);
+    }
+
+    /** Telegram reports the message as it is when the press arrives, which may be later than what the user saw. */
+    private static @Nullable String drawing(JsonNode message, String data) {
+        JsonNode buttons = message.path("reply_markup");
+        if (!buttons.findValuesAsText("callback_data").contains(data)) {
+            return null;
+        }
+        String shown = message.path(message.has("text") ? "text" : "caption").asText() + buttons;
+        return message.path("edit_date").asLong() + ":" + shown.hashCode();
     }
 
     /** The id of the message, if it is in a group and its sender is the one person whom an answer concerns; else 0. */
@@ -295,6 +342,24 @@ public final class TelegramUpdate implements IncomingUpdate {
     @Override
     public @Nullable String buttonData() {
         return buttonData;
+    }
+
+    @Override
+    public @Nullable String messageId() {
+        return messageId;
+    }
+
+    @Override
+    public @Nullable String drawing() {
+        return drawing;
+    }
+
+    @Override
+    public @Nullable Chat replyTarget() {
+        if (guestQuery != null) {
+            return Chat.of("guest:" + guestQuery);
+        }
+        return chat == null && pressed != null ? Chat.of(pressed.id()) : chat;
     }
 
     @Override

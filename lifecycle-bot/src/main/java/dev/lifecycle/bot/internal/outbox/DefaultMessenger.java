@@ -11,6 +11,7 @@ import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.Failures;
+import dev.lifecycle.internal.Futures;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.WriteBarrier;
 import dev.lifecycle.queue.spi.CallerTransaction;
@@ -44,7 +45,30 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
-        return queue(chat, bodyOf(chat, message), true).forUser(SentMessage.class::cast);
+        return queue(chat, bodyOf(chat, message), true)
+                .forUser(sent -> new MessageHandle(this, chat, (SentMessage) sent, null));
+    }
+
+    @Override
+    public SentMessage message(Chat chat, String... partIds) {
+        if (partIds.length == 0) {
+            throw new IllegalArgumentException("A message has at least one id");
+        }
+        return new MessageHandle(this, chat, new StoredIds(List.of(partIds)), null);
+    }
+
+    CompletableFuture<Void> deleteLater(Body.Deletion deletion, Duration time) {
+        CallerTransaction transaction = outbox.parts.transactions().get();
+        CompletableFuture<Void> stored = outbox.stageLater(outbox.store().deletionAfter(time, deletion), transaction);
+        if (ThreadContext.unitOfWork() instanceof WriteBarrier barrier) {
+            barrier.finishAfter(stored);
+        }
+        var result = new SendFuture<Void>(
+                transaction == null ? CompletableFuture.completedFuture(true) : transaction.fate());
+        stored.whenCompleteAsync(
+                (nothing, failure) -> Futures.complete(result, nothing, failure),
+                ThreadContext.carryThrough(outbox.parts.callbacks().forCaller()));
+        return result;
     }
 
     @Override
@@ -61,7 +85,7 @@ final class DefaultMessenger implements Messenger {
         return new Body.Message(new OutgoingMessage(chat, message, null, payloadType));
     }
 
-    private PendingMessage queue(Chat chat, Body body, boolean awaited) {
+    PendingMessage queue(Chat chat, Body body, boolean awaited) {
         UpdateScope scope = UpdateScope.current();
         // The user who caused the update waits for it as for a reply.
         boolean inOwnChat = scope != null && scope.isIn(chat.id());

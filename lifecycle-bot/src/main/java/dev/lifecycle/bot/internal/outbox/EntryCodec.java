@@ -13,6 +13,7 @@ import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,14 @@ public final class EntryCodec {
         EntryFormat.Writer entry = begin(envelope);
         if (body instanceof Body.Call call) {
             writeCall(call.call(), entry);
-        } else {
-            writeMessage(((Body.Message) body).message(), entry);
+        } else if (body instanceof Body.Deletion deletion) {
+            deletion.partIds().forEach(entry.json.putArray("delete")::add);
+            writeCause(deletion.cause(), entry);
+        } else if (body instanceof Body.Shown shown) {
+            writeMessage(shown.message(), entry);
+        }
+        if (body instanceof Body.Edit edit) {
+            edit.partIds().forEach(entry.json.putArray("edit")::add);
         }
         return entry.toBytes();
     }
@@ -101,11 +108,20 @@ public final class EntryCodec {
             return new Body.Call(
                     new EncodedCall(envelope.method(), json.get("call").asText(), files));
         }
-        return new Body.Message(new OutgoingMessage(
+        IncomingUpdate cause = json.has("cause") ? adapter.decode(entry.attachment(json.get("cause"))) : null;
+        if (json.has("delete")) {
+            return new Body.Deletion(envelope.chat(), texts(json.get("delete")), cause);
+        }
+        var message = new OutgoingMessage(
                 envelope.chat(),
                 ReplyCodec.read(json.required("reply"), entry),
-                json.has("cause") ? adapter.decode(entry.attachment(json.get("cause"))) : null,
-                PayloadType.valueOf(json.required("payloadType").asText())));
+                cause,
+                PayloadType.valueOf(json.required("payloadType").asText()));
+        return json.has("edit") ? new Body.Edit(texts(json.get("edit")), message) : new Body.Message(message);
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
     }
 
     /** An entry for people to read, without its files. */
@@ -148,7 +164,10 @@ public final class EntryCodec {
     private static void writeMessage(OutgoingMessage message, EntryFormat.Writer entry) {
         ReplyCodec.write(message.content(), entry.json.putObject("reply"), entry);
         entry.json.put("payloadType", message.payloadType().name());
-        IncomingUpdate cause = message.cause();
+        writeCause(message.cause(), entry);
+    }
+
+    private static void writeCause(@Nullable IncomingUpdate cause, EntryFormat.Writer entry) {
         if (cause != null) {
             // Whole, as only the adapter knows what of it keeps a reply in its thread and private.
             entry.attach(entry.json, "cause", cause.payload());

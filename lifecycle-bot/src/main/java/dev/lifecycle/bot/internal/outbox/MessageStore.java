@@ -1,7 +1,10 @@
 package dev.lifecycle.bot.internal.outbox;
 
+import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -13,6 +16,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays out an account's messages in the storage. A large message is kept apart, as a named entry of a queue that nobody runs,
@@ -68,6 +73,32 @@ public final class MessageStore {
                 chat.id(),
                 EntryCodec.followUp(followUp),
                 StagingChange.Priority.NORMAL);
+    }
+
+    /** The change that queues the deletion when that time has passed. */
+    StagingChange deletionAfter(Duration time, Body.Deletion deletion) {
+        var envelope = new Envelope(deletion.chat(), Body.Deletion.METHOD, true, HookMarks.NONE, false, 0, null);
+        return new StagingChange.Put(
+                queue,
+                Outbox.newId(),
+                deletion.chat().id(),
+                EntryCodec.message(envelope, deletion),
+                StagingChange.Priority.BULK,
+                parts.clock().millis() + Math.min(TimeUnit.MILLISECONDS.convert(time), Long.MAX_VALUE / 2),
+                null);
+    }
+
+    /** The change that deletes what was sent at the end of its lifetime; null if it has none. */
+    @Nullable
+    StagingChange deletionOf(Body body, @Nullable Object sent) {
+        if (!(body instanceof Body.Shown shown) || !(sent instanceof SentMessage message)) {
+            return null;
+        }
+        OutgoingMessage outgoing = shown.message();
+        Duration lifetime = outgoing.content().lifetime();
+        return lifetime == null
+                ? null
+                : deletionAfter(lifetime, new Body.Deletion(outgoing.chat(), message.partIds(), outgoing.cause()));
     }
 
     /** The changes that keep among the failed messages one that was never queued. */
@@ -156,6 +187,8 @@ public final class MessageStore {
                 ? call.call().files().values().stream()
                         .mapToLong(file -> file.content().length)
                         .sum()
-                : ReplyCodec.fileBytes(((Body.Message) body).message().content());
+                : body instanceof Body.Shown shown
+                        ? ReplyCodec.fileBytes(shown.message().content())
+                        : 0;
     }
 }

@@ -3,6 +3,7 @@ package dev.lifecycle.bot.internal.outbox;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
@@ -11,6 +12,7 @@ import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.SendFailedException;
 import dev.lifecycle.bot.message.SendPendingException;
+import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.Futures;
@@ -45,6 +47,7 @@ public final class Outbox {
 
     private final ChatTurns turns = new ChatTurns();
     private final MessageStore store;
+    private final StoredButtons buttons;
     private final OutboxRunner runner;
     private final DefaultMessenger messenger;
     private volatile @Nullable EntryOwner entryOwner;
@@ -56,6 +59,7 @@ public final class Outbox {
         this.parts = parts;
         this.hooks = new MessageHooks(adapter, parts.bus());
         this.store = new MessageStore(parts, Inbox.accountOf(adapter));
+        this.buttons = new StoredButtons(adapter, parts, store.queue(), Inbox.accountOf(adapter));
         this.backlogs = new ChatBacklogs(parts, store.queue());
         this.runner = new OutboxRunner(this);
         this.receipts = new Receipts(parts, store.queue(), runner::tenure);
@@ -120,6 +124,16 @@ public final class Outbox {
                                 waiting > 0 || closed ? CompletableFuture.completedFuture(null) : call(marks, preview)))
                         .whenComplete((any, failure) -> Futures.complete(shown, any, failure)));
         return shown;
+    }
+
+    /** The payloads that were too long for their buttons. */
+    public StoredButtons buttons() {
+        return buttons;
+    }
+
+    /** The message as applications get it, which they can edit and delete. */
+    public SentMessage handleOf(Chat chat, SentMessage message, @Nullable IncomingUpdate cause) {
+        return new MessageHandle(messenger, chat, message, cause);
     }
 
     /** Reads the answer to a call of the platform's own API. */
@@ -199,6 +213,9 @@ public final class Outbox {
 
     /** Makes a message, which has failed already if this outbox is closed. */
     PendingMessage begin(Chat chat, Body body, boolean bulk, boolean awaited, @Nullable CallerTransaction transaction) {
+        if (body instanceof Body.Shown shown) {
+            adapter.check(shown.message(), body instanceof Body.Edit);
+        }
         String method = body.method(adapter);
         UpdateScope scope = UpdateScope.current();
         var envelope = new Envelope(
@@ -266,6 +283,18 @@ public final class Outbox {
             noted.complete(null);
             throw unstaged;
         }
+    }
+
+    /** Stages an entry that is due later. */
+    CompletableFuture<Void> stageLater(StagingChange entry, @Nullable CallerTransaction transaction) {
+        return parts.staging().stage(List.of(entry), transaction).thenRun(runner::run);
+    }
+
+    /** Gives the adapter the body, with buttons that fit the platform. */
+    CompletableFuture<?> deliver(Envelope envelope, Body body, Function<Body, CompletableFuture<?>> sending) {
+        return call(
+                envelope.marks(),
+                () -> buttons.send(body, fitting -> call(envelope.marks(), () -> sending.apply(fitting))));
     }
 
     void stored(PendingMessage message) {

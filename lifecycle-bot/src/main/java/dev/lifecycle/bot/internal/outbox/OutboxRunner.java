@@ -119,7 +119,7 @@ final class OutboxRunner {
     private void review() {
         try {
             OutboxQueue running = queue;
-            if (holdsInbox.getAsBoolean() || (running == null && adopts && hasMessages())) {
+            if (holdsInbox.getAsBoolean() || (running == null && adopts && (hasMessages() || hasDueEntries()))) {
                 run();
             } else if (running != null && running.tenure() != 0 && !takeUse() && !hasMessages()) {
                 handOver(running);
@@ -151,5 +151,15 @@ final class OutboxRunner {
         Set<String> chats =
                 outbox.parts.storage().queues().busyLanes(outbox.store().queue(), 1);
         return chats == null || !chats.isEmpty();
+    }
+
+    /** Those that were staged for later, such as a deletion, keep no chat busy. */
+    private boolean hasDueEntries() {
+        OutboxParts parts = outbox.parts;
+        return parts.storage()
+                        .queues()
+                        .backlog(outbox.store().queue(), parts.clock().instant())
+                        .due()
+                > 0;
     }
 }

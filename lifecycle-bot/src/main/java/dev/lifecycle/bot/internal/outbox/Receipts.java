@@ -69,7 +69,7 @@ final class Receipts {
     FinishEffect ofSent(String id, Object result) {
         return result instanceof byte[] answer
                 ? receipt(id, ANSWER, Base64.getEncoder().encodeToString(answer))
-                : receipt(id, MESSAGE, ((SentMessage) result).id());
+                : receipt(id, MESSAGE, StoredIds.write((SentMessage) result));
     }
 
     FinishEffect ofFailure(String id, MessageFailed.Reason reason, Throwable cause) {
@@ -150,7 +150,7 @@ final class Receipts {
         }
         String content = receipt.state();
         switch (receipt.step()) {
-            case MESSAGE -> waiter.result().complete((SentMessage) () -> content);
+            case MESSAGE -> waiter.result().complete(StoredIds.read(content));
             case ANSWER -> waiter.result().complete(Base64.getDecoder().decode(content));
             default ->
                 waiter.result().completeExceptionally(new SendFailedException(reasonNamed(receipt.step()), content));

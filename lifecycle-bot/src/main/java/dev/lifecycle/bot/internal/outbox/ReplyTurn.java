@@ -11,7 +11,7 @@ import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +45,7 @@ record ReplyTurn(
             return OVER;
         }
         if (preview != null && preview.mustFinish()) {
-            return await(() -> preview.finish(((Body.Message) message.body).message()), false);
+            return await(body -> preview.finish(((Body.Message) body).message()), false);
         }
         boolean exact = role == PendingMessage.Role.NOTICE || !(group.fits || group.overflows);
         return outbox.backlogs.count(message.chatId(), exact).thenCompose(this::behind);
@@ -68,15 +68,15 @@ record ReplyTurn(
                     capacity + " messages already wait in this chat (lifecycle.bot.chat-capacity)"));
         }
         group.fits = true;
-        return waiting > 0 ? store() : await(() -> message.body.trySend(outbox.adapter, PATIENCE), true);
+        return waiting > 0 ? store() : await(body -> body.trySend(outbox.adapter, PATIENCE), true);
     }
 
-    private CompletableFuture<Void> await(Supplier<CompletableFuture<?>> call, boolean mayStore) {
-        CompletableFuture<?> sending = Outbox.call(message.envelope.marks(), call);
+    private CompletableFuture<Void> await(Function<Body, CompletableFuture<?>> call, boolean mayStore) {
+        CompletableFuture<?> sending = outbox.deliver(message.envelope, message.body, call);
         Futures.cancelling(message.result, sending);
         return sending.handle((result, wrapped) -> {
                     if (wrapped == null) {
-                        outbox.hooks.sent(message.envelope, message.hookExecutor, () -> message.succeed(result));
+                        sent(result);
                         return OVER;
                     }
                     if (message.aborted) {
@@ -88,13 +88,26 @@ record ReplyTurn(
                 .thenCompose(rest -> rest);
     }
 
+    /** The update is not finished before the message's deletion is stored, if it is to have one. */
+    private void sent(Object result) {
+        StagingChange deletion = outbox.store().deletionOf(message.body, result);
+        (deletion == null ? OVER : outbox.stageLater(deletion, null)).whenComplete((nothing, unstored) -> {
+            if (unstored != null) {
+                log.warn(
+                        "Could not store the deletion of a message in chat {}: {}",
+                        message.chatId(),
+                        Failures.unwrap(unstored).toString());
+            }
+            outbox.hooks.sent(message.envelope, message.hookExecutor, () -> message.succeed(result));
+        });
+    }
+
     /** Encoding may read a file, which must not happen on the adapter's thread. */
     private CompletableFuture<Void> store() {
         return CompletableFuture.runAsync(this::write, outbox.parts.callbacks())
                 // A reply that cannot be stored waits in memory, and holds its update meanwhile.
                 .exceptionallyCompose(unstorable -> await(
-                        () -> message.body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>())),
-                        false));
+                        body -> body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>())), false));
     }
 
     private void write() {

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -40,6 +41,7 @@ final class SendJob extends Job {
     private volatile CompletableFuture<Void> recall = new CompletableFuture<>();
     private volatile List<FinishEffect> effects = List.of();
     private volatile @Nullable Runnable report;
+    private volatile @Nullable StagingChange deletion;
     private volatile boolean waitsAsBulk;
     private volatile int sizeApart;
     private volatile @Nullable String tag;
@@ -156,7 +158,11 @@ final class SendJob extends Job {
         } catch (Exception | StackOverflowError damaged) {
             return CompletableFuture.failedFuture(unreadable(damaged));
         }
-        return Outbox.call(envelope.marks(), () -> body.send(outbox.adapter, terms));
+        CompletableFuture<?> sending = outbox.deliver(envelope, body, fitting -> fitting.send(outbox.adapter, terms));
+        return Futures.cancelling(
+                sending.whenComplete(
+                        (result, failure) -> deletion = outbox.store().deletionOf(body, result)),
+                sending);
     }
 
     private void ended(Envelope envelope, @Nullable Object result, @Nullable Throwable failure, boolean recalled) {
@@ -190,6 +196,7 @@ final class SendJob extends Job {
         if (waiter == null && envelope.awaited() && result != null) {
             effects = List.of(outbox.receipts.ofSent(row().id(), result));
         }
+        effects = Stream.concat(effects.stream(), Stream.ofNullable(deletion)).toList();
         outbox.hooks.sent(envelope, executorOf(waiter), () -> {
             if (waiter != null) {
                 waiter.result().complete(result);

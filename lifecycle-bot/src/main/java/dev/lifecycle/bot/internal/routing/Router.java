@@ -6,6 +6,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.internal.i18n.Localizer;
+import dev.lifecycle.bot.internal.outbox.StoredButtons;
 import dev.lifecycle.bot.internal.parsing.CommandLine;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.message.ButtonPayload;
@@ -98,6 +99,11 @@ public final class Router {
         return updateTypes;
     }
 
+    /** Whether any handler or step takes the buttons of that name. */
+    public boolean takesButton(String name) {
+        return buttonNames.contains(name);
+    }
+
     public SceneRegistry scenes() {
         return scenes;
     }
@@ -111,24 +117,25 @@ public final class Router {
         if (step != null && step.entry().everyStep().command(item, usernames) != null) {
             return true;
         }
-        return named(item, usernames) != null
+        return named(item, null, usernames) != null
                 && (step == null || !step.entry().scene().claimsCommands());
     }
 
     public boolean isImmediate(IncomingUpdate update, Set<String> usernames) {
-        HandlerMatch named = hasImmediate ? named(update, usernames) : null;
+        HandlerMatch named = hasImmediate ? named(update, payloadOf(update), usernames) : null;
         return named != null && named.trigger().immediate();
     }
 
     /** The handlers that may take the update, in the order in which they are offered it. */
-    public List<HandlerMatch> route(IncomingUpdate update, Set<String> usernames, StepFinder steps) {
+    public List<HandlerMatch> route(
+            IncomingUpdate update, @Nullable ButtonPayload pressed, Set<String> usernames, StepFinder steps) {
         List<HandlerMatch> targets = new ArrayList<>(2);
-        HandlerMatch named = named(update, usernames);
+        HandlerMatch named = named(update, pressed, usernames);
         if (!scenes.isEmpty() && (named == null || !named.trigger().immediate())) {
             if (isNewMessage(update)) {
                 addForMessageInScene(update, usernames, named != null, steps, targets);
-            } else {
-                addForPressInScene(update, steps, targets);
+            } else if (pressed != null) {
+                addForPressInScene(update, pressed, steps, targets);
             }
         }
         if (named != null) {
@@ -144,12 +151,12 @@ public final class Router {
         return targets;
     }
 
-    private @Nullable HandlerMatch named(IncomingUpdate update, Set<String> usernames) {
+    private @Nullable HandlerMatch named(
+            IncomingUpdate update, @Nullable ButtonPayload pressed, Set<String> usernames) {
         if (IncomingUpdate.MESSAGE.equals(update.type())) {
             return table.command(update, usernames);
         }
-        ButtonPayload payload = payloadOf(update);
-        return payload == null ? null : table.button(payload);
+        return pressed == null ? null : table.button(pressed);
     }
 
     /** The pressed button. Unless strict, it takes the other encoding too, and {@code name:argument} as made by hand. */
@@ -161,19 +168,19 @@ public final class Router {
         for (PayloadType type : PayloadType.values()) {
             ButtonPayload payload =
                     type == settings.payloadType() || !settings.strictPayloads() ? type.decode(data) : null;
-            if (payload != null && buttonNames.contains(payload.name())) {
+            if (payload != null && (takesButton(payload.name()) || StoredButtons.isReference(payload))) {
                 return payload;
             }
         }
         List<String> fields = List.of(data.split(":", -1));
-        return settings.strictPayloads() ? null : new ButtonPayload(fields.get(0), fields.subList(1, fields.size()));
+        boolean noName = fields.get(0).chars().anyMatch(Character::isISOControl);
+        return settings.strictPayloads() || noName
+                ? null
+                : new ButtonPayload(fields.get(0), fields.subList(1, fields.size()));
     }
 
-    private void addForPressInScene(IncomingUpdate press, StepFinder steps, List<HandlerMatch> targets) {
-        ButtonPayload payload = payloadOf(press);
-        if (payload == null) {
-            return;
-        }
+    private void addForPressInScene(
+            IncomingUpdate press, ButtonPayload payload, StepFinder steps, List<HandlerMatch> targets) {
         ActiveStep active = steps.claim(
                 at -> at.entry().takesButton(at.step(), payload.name())
                         && at.visit().accepts(payload, press.messageStamp()),

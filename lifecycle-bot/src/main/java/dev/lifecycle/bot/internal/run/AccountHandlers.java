@@ -54,7 +54,11 @@ record AccountHandlers(
             }
         } else if (hasScenes()) {
             // Routing tells the session whether a step would have had the update.
-            router.route(delivery.update(), adapter.usernames(), (takes, orAnonymous) -> session.claim(takes, null));
+            router.route(
+                    delivery.update(),
+                    router.payloadOf(delivery.update()),
+                    adapter.usernames(),
+                    (takes, orAnonymous) -> session.claim(takes, null));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
+import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
@@ -145,7 +146,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public Chat chat() {
-        return replies.chat();
+        return present(update().chat(), "chat");
     }
 
     @Override
@@ -192,7 +193,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public Optional<ButtonPayload> button() {
-        return Optional.ofNullable(account.router().payloadOf(update()));
+        return Optional.ofNullable(replies.press.payload());
     }
 
     @Override
@@ -279,6 +280,25 @@ final class DefaultUpdateContext implements UpdateContext {
     }
 
     @Override
+    public void alert(String notice) {
+        replies.alert(notice);
+    }
+
+    @Override
+    public void showTyping() {
+        Chat chat = update().chat();
+        if (chat != null) {
+            replies.typing.start(chat, SceneEvent.answered(update()));
+        }
+    }
+
+    @Override
+    public SentMessage message() {
+        String id = present(update().messageId(), "message");
+        return account.outbox().handleOf(replies.chat(), () -> id, update());
+    }
+
+    @Override
     public String key() {
         return Inbox.accountOf(account.adapter()) + ":" + update().id() + (member == null ? "" : ":" + member.id());
     }
@@ -315,7 +335,7 @@ final class DefaultUpdateContext implements UpdateContext {
     boolean isTalkingToBot() {
         Chat chat = update().chat();
         return isAddressed()
-                || replies.isForPress()
+                || replies.isForPress() || (update().chat() == null && update().replyTarget() != null)
                 || (IncomingUpdate.MESSAGE.equals(update().type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
     }
 

@@ -13,6 +13,7 @@ import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
 import dev.lifecycle.bot.internal.routing.RegisteredHandler;
 import dev.lifecycle.bot.internal.routing.RegisteredHandler.Role;
+import dev.lifecycle.bot.message.Menu;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.bot.monitor.Span;
@@ -110,7 +111,13 @@ final class HandlerCalls {
 
     private void send(@Nullable Object result, DefaultUpdateContext context, boolean question) {
         Reply reply = result instanceof Reply given ? given : null;
-        if (result instanceof Text text) {
+        if (result instanceof Menu menu) {
+            if (!account.router().takesButton(menu.name())) {
+                throw new IllegalStateException(
+                        "Menu '" + menu.name() + "' could not be redrawn, as no handler takes the button of that name");
+            }
+            reply = menu.draw(context.replies.press.payload());
+        } else if (result instanceof Text text) {
             reply = Reply.of(text);
         } else if (result instanceof CharSequence text && !text.toString().isBlank()) {
             reply = Reply.text(text.toString());

@@ -4,6 +4,7 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.internal.routing.RegisteredHandler;
+import dev.lifecycle.bot.message.Menu;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
@@ -17,7 +18,7 @@ public final class HandlerResults {
 
     private static final Logger log = LoggerFactory.getLogger(HandlerResults.class);
 
-    private static final List<Class<?>> REPLIES = List.of(CharSequence.class, Text.class, Reply.class);
+    private static final List<Class<?>> REPLIES = List.of(CharSequence.class, Text.class, Reply.class, Menu.class);
 
     /** What is left of work that the handler has done itself, as in {@code context -> context.reply("Hello")}. */
     private static final List<Class<?>> RECEIPTS = List.of(SentMessage.class, Draft.class);

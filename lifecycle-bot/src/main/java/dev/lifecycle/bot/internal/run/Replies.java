@@ -41,6 +41,9 @@ final class Replies {
     /** The handler, each reply that is neither sent nor stored, and each write that the update has staged. */
     private final AtomicInteger unsettled = new AtomicInteger(1);
 
+    final Press press;
+    final TypingIndicator typing;
+
     private final ReplyGroup group = new ReplyGroup();
     private final AccountHandlers account;
     private final Delivery delivery;
@@ -57,6 +60,8 @@ final class Replies {
         this.delivery = delivery;
         this.update = delivery.update();
         this.onSettled = onSettled;
+        this.press = new Press(account, delivery);
+        this.typing = new TypingIndicator(account);
     }
 
     boolean isForPress() {
@@ -66,7 +71,9 @@ final class Replies {
     CompletableFuture<SentMessage> sendAwaited(Reply reply) {
         return isAbandoned()
                 ? stopped()
-                : queue(chat(), bodyOf(reply), Role.AWAITED, null).forUser(SentMessage.class::cast);
+                : queue(reply, Role.AWAITED)
+                        .forUser(sent ->
+                                account.outbox().handleOf(chat(), (SentMessage) sent, SceneEvent.answered(update)));
     }
 
     /** Sends the message that the preview has shown. The result may complete on the adapter's thread. */
@@ -98,8 +105,33 @@ final class Replies {
 
     private void send(Reply reply, Role role) {
         if (!isAbandoned()) {
-            queue(chat(), bodyOf(reply), role, null);
+            queue(reply, role);
         }
+    }
+
+    private PendingMessage queue(Reply reply, Role role) {
+        if (!isForPress() || !reply.isReplacing()) {
+            if (isForPress() && update.chat() == null) {
+                throw new IllegalStateException(
+                        "The bot is not in this press's chat, so only a replacing() reply can answer it");
+            }
+            return queue(chat(), bodyOf(reply), role, null);
+        }
+        var noted = new CompletableFuture<Void>();
+        return holding(
+                () -> {
+                    PendingMessage message = queue(chat(), bodyOf(press.markSuccessor(reply)), role, null);
+                    // After a rollback or a refusal the old drawing stays, and its buttons must go on working.
+                    message.safe()
+                            .thenRun(() -> {
+                                if (!message.result().isCompletedExceptionally()) {
+                                    press.redrawn(reply);
+                                }
+                            })
+                            .whenComplete((nothing, failure) -> noted.complete(null));
+                    return message;
+                },
+                message -> noted);
     }
 
     private Body bodyOf(Reply reply) {
@@ -118,9 +150,9 @@ final class Replies {
         return CompletableFuture.failedFuture(new CancellationException("The bot has stopped"));
     }
 
-    /** Sends a handler's result. A button on an inline message has no chat, so there it becomes the press's notice. */
+    /** Sends a handler's result. A button on an inline message has no chat, so there all but a replacement becomes the press's notice. */
     void sendResult(Reply reply, boolean question) {
-        if (isForPress() && update.chat() == null) {
+        if (isForPress() && update.chat() == null && !(reply.isReplacing() && update.replyTarget() != null)) {
             answerPress(reply.text());
         } else {
             send(question ? answerable(reply) : reply, Role.RESULT);
@@ -130,7 +162,11 @@ final class Replies {
     /** Of a group's messages, an account in privacy mode gets a step's answer only if that is a reply. */
     private Reply answerable(Reply question) {
         boolean inGroup = chat().type() == Chat.Type.GROUP;
-        return inGroup && question.keyboard().isEmpty() && !account.adapter().hearsAllGroupMessages()
+        return inGroup
+                        && question.keyboard().isEmpty()
+                        && question.input() == Reply.Input.UNCHANGED
+                        && (question.files().size() < 2 || !question.text().isBlank())
+                        && !account.adapter().hearsAllGroupMessages()
                 ? question.forceReply()
                 : question;
     }
@@ -143,7 +179,7 @@ final class Replies {
     void tell(String error, boolean question) {
         String text = account.settings().errorTemplate().replace(HandlerSettings.MESSAGE_PLACE, error);
         Runnable inChat = () -> {
-            if (update.chat() != null) {
+            if ((isForPress() ? update.chat() : update.replyTarget()) != null) {
                 Reply reply = Reply.text(text);
                 send(question ? answerable(reply) : reply, Role.NOTICE);
             }
@@ -151,7 +187,7 @@ final class Replies {
         if (claimPress()) {
             // Sending runs hooks, which must not happen on the platform's I/O thread.
             holding(
-                    () -> answer(text)
+                    () -> answer(() -> account.adapter().answerPress(update, text))
                             .exceptionallyAsync(
                                     late -> {
                                         inChat.run();
@@ -167,7 +203,13 @@ final class Replies {
     /** Answers the press, if there is one that still wants its answer. */
     void answerPress(@Nullable String notice) {
         if (claimPress()) {
-            holding(() -> answer(notice), answered -> answered);
+            holding(() -> answer(() -> account.adapter().answerPress(update, notice)), answered -> answered);
+        }
+    }
+
+    void alert(String notice) {
+        if (claimPress()) {
+            holding(() -> answer(() -> account.adapter().alert(update, notice)), answered -> answered);
         }
     }
 
@@ -177,9 +219,8 @@ final class Replies {
         return first;
     }
 
-    private CompletableFuture<?> answer(@Nullable String notice) {
-        CompletableFuture<?> answer =
-                traced("answerPress", () -> account.adapter().answerPress(update, notice));
+    private CompletableFuture<?> answer(Supplier<CompletableFuture<?>> call) {
+        CompletableFuture<?> answer = traced("answerPress", call);
         CompletableFuture<Void> limit = account.workers().after(PRESS_PATIENCE);
         limit.thenRun(() -> answer.cancel(false));
         answer.whenComplete((any, failure) -> {
@@ -192,6 +233,9 @@ final class Replies {
     }
 
     DefaultDraft newDraft() {
+        if (isForPress() && update.chat() == null) {
+            throw new IllegalStateException("This " + update.type() + " update has no chat");
+        }
         var draft = new DefaultDraft(this, account.workers().timer());
         synchronized (this) {
             if (draftsEnded) {
@@ -240,8 +284,9 @@ final class Replies {
         settleOne();
     }
 
+    /** Where its replies go. */
     Chat chat() {
-        Chat chat = update.chat();
+        Chat chat = update.replyTarget();
         if (chat == null) {
             throw new IllegalStateException("This " + update.type() + " update has no chat");
         }

@@ -114,7 +114,15 @@ final class UpdateRun {
 
     private List<HandlerMatch> findTargets() {
         if (event == null) {
-            return account.router().route(update, account.adapter().usernames(), context::claim);
+            replies.press.read();
+            return replies.press.isOutdated()
+                    ? List.of()
+                    : account.router()
+                            .route(
+                                    update,
+                                    replies.press.payload(),
+                                    account.adapter().usernames(),
+                                    context::claim);
         }
         context.session.claim(event);
         return List.of();
@@ -222,6 +230,7 @@ final class UpdateRun {
 
     private void ended(@Nullable Throwable thrown) {
         delivery.beginSettling();
+        replies.typing.stop();
         leavePlugins();
         HandlerMatch command = chain.command();
         if (command != null) {
@@ -282,7 +291,7 @@ final class UpdateRun {
             outcome = chain.outcome();
             if (thrown != null) {
                 replies.tell(String.valueOf(thrown.getMessage()), isInStepForMessages());
-            } else if (outcome == Outcome.UNHANDLED && replies.isForPress()) {
+            } else if (outcome == Outcome.UNHANDLED && replies.isForPress() && !replies.press.isSecondTap()) {
                 replies.answerPress(context.translate("lifecycle.button.stale"));
             }
         } else if (interruption == null && delivery.isOutage(requireNonNull(thrown))) {

@@ -75,8 +75,7 @@ public final class Sessions {
     }
 
     /** Reads what is kept in the bot's storage even where the application has a store of its own. */
-    @Nullable
-    Session findInBotStorage(String key) {
+    public @Nullable Session findInBotStorage(String key) {
         return breaker.call(() -> values.sessions(List.of(key))).get(key);
     }
 }

@@ -45,7 +45,8 @@ final class StepTokens {
             shownBeforeMove.add(payload.name());
         }
         int token = reached == null ? ownToken() : reached.id();
-        return new Button.Action(button.label(), new ButtonPayload(payload.name(), payload.arguments(), token));
+        return new Button.Action(
+                button.label(), new ButtonPayload(payload.name(), payload.arguments(), token, payload.state()));
     }
 
     /** The visit as it is to be stored, knowing the buttons that this update has shown. */

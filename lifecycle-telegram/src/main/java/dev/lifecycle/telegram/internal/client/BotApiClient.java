@@ -141,12 +141,15 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         return context.submit(request, policy);
     }
 
-    /** As {@link #deliver(String, long, LongFunction, CallPolicy)}, with a file to upload as that parameter. */
+    /** As {@link #deliver(String, long, LongFunction, CallPolicy)}, with files to upload as the parts of those names. */
     public CompletableFuture<byte[]> deliver(
-            String method, ObjectNode parameters, String fileParameter, InputFile file, CallPolicy policy) {
+            String method, ObjectNode parameters, Map<String, InputFile> files, CallPolicy policy) {
         var uploads = new Uploads();
         try {
-            uploads.add(fileParameter, file.getMediaName(), file.getNewMediaFile(), file.getNewMediaStream());
+            for (Map.Entry<String, InputFile> part : files.entrySet()) {
+                InputFile file = part.getValue();
+                uploads.add(part.getKey(), file.getMediaName(), file.getNewMediaFile(), file.getNewMediaStream());
+            }
         } catch (IOException unreadable) {
             return CompletableFuture.failedFuture(
                     new TelegramException.BadRequest(method, 0, context.token.describe(unreadable)));

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -49,8 +50,7 @@ class FileTests extends ClientFixture {
         return via.deliver(
                 "sendDocument",
                 TelegramJson.mapper().createObjectNode().put("chat_id", 1),
-                "document",
-                file,
+                Map.of("document", file),
                 CallPolicy.UNTIL_CANCELLED);
     }
 
