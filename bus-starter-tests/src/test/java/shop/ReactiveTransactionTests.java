@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
@@ -12,7 +13,8 @@ import dev.lifecycle.spring.storage.StorageAutoConfiguration;
 import io.r2dbc.spi.ConnectionFactories;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
@@ -72,30 +74,74 @@ class ReactiveTransactionTests {
     @ParameterizedTest
     @MethodSource("ways")
     void soDoesADurableOne(BiFunction<ApplicationContext, OrderPaid, Mono<Void>> publish) {
-        runner.withConfiguration(AutoConfigurations.of(StorageAutoConfiguration.class, EventsAutoConfiguration.class))
-                .withPropertyValues("lifecycle.storage.backend=memory", "lifecycle.events.allow-memory=true")
-                .withBean(Ledger.class)
-                .run(context -> {
-                    publish.apply(context, new OrderPaid(1))
-                            .then(Mono.error(new IllegalStateException()))
-                            .as(transactions::transactional)
-                            .onErrorComplete(IllegalStateException.class)
-                            .block();
-                    publish.apply(context, new OrderPaid(2))
-                            .as(transactions::transactional)
-                            .block();
+        withLedger().run(context -> {
+            publish.apply(context, new OrderPaid(1))
+                    .then(Mono.error(new IllegalStateException()))
+                    .as(transactions::transactional)
+                    .onErrorComplete(IllegalStateException.class)
+                    .block();
+            publish.apply(context, new OrderPaid(2))
+                    .as(transactions::transactional)
+                    .block();
 
-                    assertThat(context.getBean(Ledger.class).first.get(30, TimeUnit.SECONDS))
-                            .isEqualTo(new OrderPaid(2));
-                });
+            assertThat(context.getBean(Ledger.class).next()).isEqualTo(new OrderPaid(2));
+        });
+    }
+
+    @Test
+    void theDurableEventsOfOneStepKeepTheirOrder() {
+        withLedger().run(context -> {
+            context.getBean(ReactiveEventPublisher.class)
+                    .trigger(events -> {
+                        events.publish(new OrderPaid(1));
+                        events.publish(new OrderPaid(2));
+                    })
+                    .as(transactions::transactional)
+                    .block();
+
+            Ledger ledger = context.getBean(Ledger.class);
+            assertThat(List.of(ledger.next(), ledger.next())).containsExactly(new OrderPaid(1), new OrderPaid(2));
+        });
+    }
+
+    @Test
+    void aScheduleIsDroppedOnRollback() {
+        withLedger().run(context -> {
+            var publisher = context.getBean(ReactiveEventPublisher.class);
+            var scheduler = context.getBean(EventScheduler.class);
+
+            publisher
+                    .trigger(events -> scheduler.schedule("1", Duration.ZERO, new OrderPaid(1)))
+                    .then(Mono.error(new IllegalStateException()))
+                    .as(transactions::transactional)
+                    .onErrorComplete(IllegalStateException.class)
+                    .block();
+            publisher
+                    .trigger(events -> scheduler.schedule("2", Duration.ZERO, new OrderPaid(2)))
+                    .as(transactions::transactional)
+                    .block();
+
+            assertThat(context.getBean(Ledger.class).next()).isEqualTo(new OrderPaid(2));
+        });
+    }
+
+    private ApplicationContextRunner withLedger() {
+        return runner.withConfiguration(
+                        AutoConfigurations.of(StorageAutoConfiguration.class, EventsAutoConfiguration.class))
+                .withPropertyValues("lifecycle.storage.backend=memory", "lifecycle.events.allow-memory=true")
+                .withBean(Ledger.class);
     }
 
     static class Ledger {
-        final CompletableFuture<OrderPaid> first = new CompletableFuture<>();
+        private final BlockingQueue<OrderPaid> booked = new LinkedBlockingQueue<>();
 
         @LifecycleHandler(durable = true, key = "'one for all'")
         void book(OrderPaid order) {
-            first.complete(order);
+            booked.add(order);
+        }
+
+        OrderPaid next() throws InterruptedException {
+            return booked.poll(30, TimeUnit.SECONDS);
         }
     }
 

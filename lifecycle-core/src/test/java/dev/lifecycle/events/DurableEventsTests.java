@@ -89,11 +89,42 @@ class DurableEventsTests extends EventsFixture {
                     .hasMessage("refused");
             node.events.inTransaction(connection, () -> {
                 node.bus.publish(new Paid(1));
+                node.bus.publish(new Placed(1));
                 assertThat(backlog("events:shop").due()).isZero();
             });
         }
 
-        expect(new Paid(1));
+        expect(new Paid(1), new Placed(1));
+    }
+
+    record Versioned(int version) {
+        static final AtomicInteger KNOWN = new AtomicInteger();
+
+        Versioned {
+            if (version > KNOWN.get()) {
+                throw new IllegalArgumentException("written by a newer release");
+            }
+        }
+    }
+
+    @Test
+    void anEventThatAnOlderReleaseCannotReadIsRetriedAndKeepsItsPlace() {
+        var inOrder = new HandlerOptions<Versioned>().durable("v").key(any -> 1).retryDelay(HOUR, HOUR);
+        Node node = node().handle("shop", Versioned.class, inOrder, this::hear);
+        Versioned.KNOWN.set(2);
+        node.bus.publish(new Versioned(2));
+        node.bus.publish(new Versioned(1));
+
+        Versioned.KNOWN.set(1);
+        node.started();
+        Waits.until(() -> node.bus.statistics().failures() == 1);
+        Versioned.KNOWN.set(2);
+        Waits.until(() -> {
+            clock.advance(HOUR);
+            return !heard.isEmpty();
+        });
+
+        expect(new Versioned(2), new Versioned(1));
     }
 
     @Test

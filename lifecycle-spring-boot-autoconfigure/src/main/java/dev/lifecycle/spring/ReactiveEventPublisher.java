@@ -18,6 +18,6 @@ public interface ReactiveEventPublisher {
         return trigger(events -> events.publish(event));
     }
 
-    /** Makes any other triggering calls, as in {@code trigger(events -> events.fire("order.paid", order))}. */
+    /** Makes any other triggering calls, as in {@code trigger(events -> events.fire("order.paid", order))}, or calls the scheduler. */
     Mono<Void> trigger(Consumer<Emitter> calls);
 }

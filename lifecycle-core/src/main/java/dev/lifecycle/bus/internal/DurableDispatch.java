@@ -102,7 +102,8 @@ public final class DurableDispatch {
         return sink;
     }
 
-    private @Nullable EventTransaction transaction() {
+    /** The transaction that an event would belong to if this thread triggered it now, or null. */
+    public @Nullable EventTransaction transaction() {
         EventTransaction own = invoker.transactions.get();
         if (own != null) {
             return own;

@@ -50,7 +50,7 @@ final class EventQueue {
 
     EventQueue(Invoker invoker, BusThreads workers, PaddedCounter size, int capacity) {
         this.lanes = new KeyedExecutor<>(workers::runInBackground, EVENTS_PER_TURN);
-        this.keyedLanes = new KeyedLanes(workers);
+        this.keyedLanes = new KeyedLanes(workers::runInBackground);
         this.invoker = invoker;
         this.size = size;
         this.capacity = capacity;

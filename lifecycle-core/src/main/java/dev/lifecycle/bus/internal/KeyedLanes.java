@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the background calls that go by key: one owner's key at a time, and each handler within its limit. Thread-safe. */
@@ -13,10 +14,10 @@ final class KeyedLanes {
 
     private final Map<String, Integer> unfinishedByName = new ConcurrentHashMap<>();
     private final KeyedExecutor<Object> lanes;
-    private final BusThreads workers;
+    private final Executor workers;
 
-    KeyedLanes(BusThreads workers) {
-        this.lanes = new KeyedExecutor<>(workers::runInBackground, EventQueue.EVENTS_PER_TURN);
+    KeyedLanes(Executor workers) {
+        this.lanes = new KeyedExecutor<>(workers, EventQueue.EVENTS_PER_TURN);
         this.workers = workers;
     }
 
@@ -58,7 +59,7 @@ final class KeyedLanes {
                 run();
             } else {
                 // Not on the thread that frees the permit, whose own lane must not wait for the calls of other keys.
-                permit.thenRun(() -> workers.runInBackground(this));
+                permit.thenRun(() -> workers.execute(this));
             }
             return ended;
         }

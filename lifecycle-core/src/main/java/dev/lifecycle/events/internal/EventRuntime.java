@@ -122,8 +122,11 @@ public final class EventRuntime {
                 codec,
                 handlers,
                 new EventRoutes(storage, breaker, handlers, news::release));
-        this.scheduler = new StoredScheduler(parts, options.cronParser().orElse(null), host.transactions());
         this.transactions = host.transactions();
+        this.scheduler = new StoredScheduler(
+                parts,
+                options.cronParser().orElse(null),
+                () -> orCurrent(parts.bus().transaction()));
         this.drainTimeout = options.drainTimeout();
     }
 
@@ -145,12 +148,12 @@ public final class EventRuntime {
 
     /** Stores an event for its durable handlers. What it throws is for the event's caller. */
     void store(DurableEvent event) {
-        parts.stage(entriesFor(event), transactionOf(event));
+        parts.stage(entriesFor(event), orCurrent(event.transaction()));
     }
 
     /** As {@link DurableSink#storeWithoutWaiting}. */
     CompletableFuture<Void> storeWithoutWaiting(DurableEvent event) {
-        CallerTransaction transaction = transactionOf(event);
+        CallerTransaction transaction = orCurrent(event.transaction());
         if (transaction != null) {
             parts.stage(entriesFor(event), transaction);
             return CompletableFuture.allOf();
@@ -161,8 +164,7 @@ public final class EventRuntime {
                 .whenCompleteAsync((nothing, failure) -> {}, parts.threads().callbacks());
     }
 
-    private @Nullable CallerTransaction transactionOf(DurableEvent event) {
-        EventTransaction transaction = event.transaction();
+    private @Nullable CallerTransaction orCurrent(@Nullable EventTransaction transaction) {
         return transaction == null ? transactions.get() : new Joined(transaction);
     }
 

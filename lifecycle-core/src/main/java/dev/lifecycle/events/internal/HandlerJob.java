@@ -49,7 +49,14 @@ final class HandlerJob extends EventJob {
             postponeFor("the handler " + header.handler());
             return;
         }
-        Object payload = handler.takesPayload() ? payload(header) : null;
+        Object payload;
+        try {
+            payload = handler.takesPayload() ? payload(header) : null;
+        } catch (RuntimeException unreadable) {
+            // A newer replica may have written it, with a constant that this one lacks, and will get the queue.
+            failed(handler, header, null, unreadable);
+            return;
+        }
         if (!beginHandling()) {
             return;
         }
@@ -63,12 +70,15 @@ final class HandlerJob extends EventJob {
             if (failure == null) {
                 finish(Ending.DONE);
             } else if (interruption() == null) {
-                Throwable cause = Failures.unwrap(failure);
-                settle();
-                handler.reportFailure(header.event(), payload, cause);
-                retryOrFail(header, HandlerDirectory.retriesOf(handler), cause);
+                failed(handler, header, payload, Failures.unwrap(failure));
             }
         });
+    }
+
+    private void failed(Subscriber handler, EventHeader header, @Nullable Object payload, Throwable cause) {
+        settle();
+        handler.reportFailure(header.event(), payload, cause);
+        retryOrFail(header, HandlerDirectory.retriesOf(handler), cause);
     }
 
     /**

@@ -12,6 +12,7 @@ import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,6 +61,17 @@ public final class StagingWriter {
     /** Each stays here until it is stored or has failed. */
     @GuardedBy("this")
     private final Set<Write> waiting = new LinkedHashSet<>();
+
+    /**
+     * The writes that wait for the end of a transaction which they could not join, by its fate. They are not left to the
+     * future's callbacks, which run in no set order.
+     */
+    @GuardedBy("this")
+    private final IdentityHashMap<CompletableFuture<Boolean>, List<Write>> deferred = new IdentityHashMap<>();
+
+    /** The fate that this thread's last deferred write waits for. */
+    @SuppressWarnings("ThreadLocalUsage") // Each storage has an order of its own.
+    private final ThreadLocal<CompletableFuture<Boolean>> lastDeferred = new ThreadLocal<>();
 
     @GuardedBy("this")
     private int waitingChanges;
@@ -127,8 +139,8 @@ public final class StagingWriter {
     }
 
     /**
-     * As {@link #stage(List)}, but outside a transaction it blocks until the changes are committed, and throws if that
-     * fails, as in an outage.
+     * As {@link #stage(List)}, but it throws a refusal. Outside a transaction it blocks until the changes are committed,
+     * and throws if that fails, as in an outage.
      */
     public void stageOrThrow(List<? extends StagingChange> changes) {
         stageOrThrow(changes, transactions.get());
@@ -137,11 +149,13 @@ public final class StagingWriter {
     /** As {@link #stageOrThrow(List)}, in that transaction or in none, whichever this thread has. */
     public void stageOrThrow(List<? extends StagingChange> changes, @Nullable CallerTransaction transaction) {
         CompletableFuture<Void> stored = stage(changes, transaction, transaction != null);
-        if (transaction == null) {
+        if (transaction == null || stored.isCompletedExceptionally()) {
             try {
                 stored.join();
             } catch (CompletionException wrapped) {
-                throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+                if (!(wrapped.getCause() instanceof CancellationException)) {
+                    throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+                }
             }
         }
     }
@@ -167,21 +181,19 @@ public final class StagingWriter {
     private CompletableFuture<Void> stage(
             List<? extends StagingChange> changes, @Nullable CallerTransaction transaction, boolean patient) {
         WriteBarrier barrier = ThreadContext.unitOfWork() instanceof WriteBarrier unit ? unit : null;
+        catchUp();
         CompletableFuture<Void> stored;
         if (transaction == null) {
-            stored = submit(changes, patient);
-        } else {
-            boolean joined = storage.stageIn(transaction, changes);
-            stored = transaction.fate().thenCompose(committed -> {
+            stored = submit(new Write(changes, patient, new CompletableFuture<>()));
+        } else if (storage.stageIn(transaction, changes)) {
+            stored = transaction.fate().thenAccept(committed -> {
                 if (!committed) {
-                    return CompletableFuture.failedFuture(new CancellationException("The transaction was rolled back"));
-                }
-                if (!joined) {
-                    return submit(changes, patient);
+                    throw rolledBack();
                 }
                 announce(changes);
-                return CompletableFuture.completedFuture(null);
             });
+        } else {
+            stored = defer(new Write(changes, patient, new CompletableFuture<>()), transaction.fate());
         }
         if (barrier != null && !stored.isDone()) {
             barrier.finishAfter(stored);
@@ -189,30 +201,88 @@ public final class StagingWriter {
         return stored;
     }
 
-    private synchronized CompletableFuture<Void> submit(List<? extends StagingChange> changes, boolean patient) {
-        var write = new Write(changes, patient, new CompletableFuture<>());
+    private static CancellationException rolledBack() {
+        return new CancellationException("The transaction was rolled back");
+    }
+
+    /** It is refused now or never: after the commit, its caller could no longer take back what led to it. */
+    private CompletableFuture<Void> defer(Write write, CompletableFuture<Boolean> fate) {
+        synchronized (this) {
+            RuntimeException refusal = refusalOf(write);
+            if (refusal != null) {
+                return CompletableFuture.failedFuture(refusal);
+            }
+            deferred.computeIfAbsent(fate, same -> new ArrayList<>(1)).add(write);
+        }
+        lastDeferred.set(fate);
+        fate.thenRun(() -> release(fate));
+        return write.stored().copy();
+    }
+
+    /** Keeps this thread from overtaking its own writes, whose transaction another thread has only just ended. */
+    private void catchUp() {
+        CompletableFuture<Boolean> fate = lastDeferred.get();
+        if (fate != null && fate.isDone()) {
+            lastDeferred.remove();
+            release(fate);
+        }
+    }
+
+    private void release(CompletableFuture<Boolean> fate) {
+        boolean committed = fate.join();
+        List<Write> writes;
+        synchronized (this) {
+            writes = deferred.remove(fate);
+            if (writes == null) {
+                return;
+            }
+            if (committed && !closed) {
+                for (Write write : writes) {
+                    enqueue(write);
+                }
+                return;
+            }
+        }
+        if (committed) {
+            log.error("A transaction committed after the storage had closed, so what it left to be stored is lost");
+        }
+        end(writes, committed ? new RejectedExecutionException("The storage is closed") : rolledBack());
+    }
+
+    private synchronized CompletableFuture<Void> submit(Write write) {
+        RuntimeException refusal = refusalOf(write);
+        if (refusal != null) {
+            return CompletableFuture.failedFuture(refusal);
+        }
+        enqueue(write);
+        return write.stored().copy();
+    }
+
+    @GuardedBy("this")
+    private @Nullable RuntimeException refusalOf(Write write) {
         if (closed) {
-            return CompletableFuture.failedFuture(new RejectedExecutionException("The storage is closed"));
+            return new RejectedExecutionException("The storage is closed");
         }
-        long bytes = write.bytes();
         if (!waiting.isEmpty()
-                && (waitingChanges + changes.size() > MOST_WAITING_CHANGES
-                        || waitingBytes + bytes > MOST_WAITING_BYTES)) {
-            return CompletableFuture.failedFuture(new RejectedExecutionException(
-                    "%d entries of %d bytes already wait to be stored".formatted(waitingChanges, waitingBytes)));
+                && (waitingChanges + write.changes().size() > MOST_WAITING_CHANGES
+                        || waitingBytes + write.bytes() > MOST_WAITING_BYTES)) {
+            return new RejectedExecutionException(
+                    "%d entries of %d bytes already wait to be stored".formatted(waitingChanges, waitingBytes));
         }
-        if (!patient && breaker.remainingCooldownNanos() > 0) {
-            return CompletableFuture.failedFuture(
-                    new StorageException("The storage is unreachable", breaker.failure()));
-        }
+        return !write.patient() && breaker.remainingCooldownNanos() > 0
+                ? new StorageException("The storage is unreachable", breaker.failure())
+                : null;
+    }
+
+    @GuardedBy("this")
+    private void enqueue(Write write) {
         waiting.add(write);
-        waitingChanges += changes.size();
-        waitingBytes += bytes;
+        waitingChanges += write.changes().size();
+        waitingBytes += write.bytes();
         if (!committing) {
             committing = true;
             committer.execute(this::commitAll);
         }
-        return write.stored().copy();
     }
 
     private void commitAll() {

@@ -1,6 +1,7 @@
 package dev.lifecycle.queue.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.database.DatabaseOptions;
@@ -26,11 +27,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -285,5 +288,47 @@ class StagingTests {
         assertThat(storage.failed("q", 10)).containsExactly(failed);
         assertThat(storage.replay("q", "refused")).isTrue();
         Waits.until(() -> ran.contains("refused again"));
+    }
+
+    /** One that the storage cannot join. */
+    private record Elsewhere(CompletableFuture<Boolean> fate) implements CallerTransaction {
+
+        @Override
+        public Connection connectionTo(DataSource dataSource) {
+            return null;
+        }
+    }
+
+    @Test
+    void whatFollowsAnotherDatabasesCommitKeepsItsOrderAlsoAgainstAWriteAtThatMoment() {
+        start("sqlite", 16);
+        var elsewhere = new Elsewhere(new CompletableFuture<>());
+        writer.stageOrThrow(List.of(put("1", "lane", Priority.NORMAL)), elsewhere);
+        writer.stageOrThrow(List.of(put("2", "lane", Priority.NORMAL)), elsewhere);
+        elsewhere.fate().thenRun(() -> writer.stage(List.of(put("3", "lane", Priority.NORMAL))));
+
+        elsewhere.fate().complete(true);
+
+        Waits.until(() -> ran.size() == 3);
+        assertThat(ran).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aTransactionElsewhereIsRefusedBeforeItsCommitOrNotAtAll() throws SQLException {
+        start("postgres", 16);
+        var accepted = new Elsewhere(new CompletableFuture<>());
+        writer.stageOrThrow(List.of(put("accepted", "lane", Priority.NORMAL)), accepted);
+        try (Connection blocking = postgres.getConnection()) {
+            blocking.setAutoCommit(false);
+            blocking.createStatement().execute("LOCK TABLE \"Own\".lifecycle_staged IN SHARE MODE");
+            writer.stage(Collections.nCopies(65, new Put("other", "large", null, new byte[1 << 20], Priority.NORMAL)));
+
+            assertThatThrownBy(() -> writer.stageOrThrow(
+                            List.of(put("refused", "lane", Priority.NORMAL)), new Elsewhere(new CompletableFuture<>())))
+                    .isInstanceOf(RejectedExecutionException.class);
+            accepted.fate().complete(true);
+        }
+
+        Waits.until(() -> ran.contains("accepted"));
     }
 }

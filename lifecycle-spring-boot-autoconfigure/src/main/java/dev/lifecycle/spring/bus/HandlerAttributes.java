@@ -12,6 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
 
 /** Reads the options of a handler from its annotation, and refuses those that cannot work. */
 final class HandlerAttributes {
@@ -44,6 +46,12 @@ final class HandlerAttributes {
                     "Its concurrency is " + annotation.concurrency() + ".", "Set it to at least 1, or remove it.");
         }
         HandlerExpression key = expression("key", annotation.key());
+        if ((annotation.durable() || key != null || annotation.concurrency() > 0) && returnsBeforeItRuns()) {
+            throw method.refuse(
+                    "It is @Async and returns nothing, so its event would count as handled before the method has run.",
+                    "Remove @Async, since durable and afterCommit handlers run in the background anyway, "
+                            + "or return a CompletableFuture.");
+        }
         return new SubscriptionSettings(
                 annotation.priority(),
                 condition(typeCheck),
@@ -51,6 +59,12 @@ final class HandlerAttributes {
                 annotation.concurrency(),
                 annotation.afterCommit(),
                 durable());
+    }
+
+    private boolean returnsBeforeItRuns() {
+        return method.method().getReturnType() == void.class
+                && (AnnotatedElementUtils.hasAnnotation(method.method(), Async.class)
+                        || AnnotatedElementUtils.hasAnnotation(method.beanType(), Async.class));
     }
 
     private SubscriptionSettings.@Nullable Condition condition(SubscriptionSettings.@Nullable Condition typeCheck) {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class KeyAndConditionTests extends BusContextFixture {
@@ -102,8 +103,24 @@ class KeyAndConditionTests extends BusContextFixture {
         void on(Placed order) {}
     }
 
+    static class DurableAndAsync {
+
+        @Async
+        @LifecycleHandler(durable = true)
+        void on(Placed order) {}
+    }
+
+    @Async
+    static class KeyedAndAsync {
+
+        @LifecycleHandler(afterCommit = true, key = "#order.id")
+        void on(Placed order) {}
+    }
+
     @Test
     void attributesThatCannotWorkStopStartUp() {
+        assertRefused(runner.withBean(DurableAndAsync.class), "Remove @Async");
+        assertRefused(runner.withBean(KeyedAndAsync.class), "Remove @Async");
         assertRefused(runner.withBean(Misspelt.class), "#ordr", "order");
         assertRefused(runner.withBean(Malformed.class), "condition is malformed");
         assertRefused(runner.withBean(RetriesForNothing.class), "durable = true");
