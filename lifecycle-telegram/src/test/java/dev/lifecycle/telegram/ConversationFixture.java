@@ -37,7 +37,7 @@ abstract class ConversationFixture {
     final AdjustableClock clock = new AdjustableClock();
     final Plugin plugin = Plugin.named("main");
     boolean pacing;
-Storage storage;
+    Storage storage;
     Bot bot;
 
     void start() {

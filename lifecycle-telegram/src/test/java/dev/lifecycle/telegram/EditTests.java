@@ -1,22 +1,23 @@
 package dev.lifecycle.telegram;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.ReplyKey;
 import dev.lifecycle.bot.message.SentMessage;
-import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.BotMessage;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.Test;
 
 class EditTests extends ConversationFixture {
 
@@ -86,8 +87,9 @@ class EditTests extends ConversationFixture {
 
     @Test
     void anInlineMessageIsEditedOnceForADoubleTapWhateverItHolds() {
-        telegram.intercept(call ->
-                call.is("editMessageText") ? Answer.error(400, "Bad Request: there is no text in the message to edit") : null);
+        telegram.intercept(call -> call.is("editMessageText")
+                ? Answer.error(400, "Bad Request: there is no text in the message to edit")
+                : null);
         plugin.on(Trigger.button("buy"), context -> Reply.text("Bought").replacing());
         start();
         Waits.until(() -> telegram.allowedUpdates().contains("callback_query"));
@@ -108,7 +110,8 @@ class EditTests extends ConversationFixture {
         start();
         SentMessage sent = bot.messenger().send(chatOf(ann), PHOTO).join();
         var flooded = new AtomicBoolean();
-        telegram.intercept(call -> call.is("editMessageCaption") && !flooded.getAndSet(true) ? Answer.tooManyRequests(1) : null);
+        telegram.intercept(
+                call -> call.is("editMessageCaption") && !flooded.getAndSet(true) ? Answer.tooManyRequests(1) : null);
 
         sent.edit("One");
         bot.messenger().message(chatOf(ann), sent.id()).edit("Two");
@@ -123,7 +126,9 @@ class EditTests extends ConversationFixture {
     @Test
     void aMessageInPartsIsEditedAndDeletedAsAWhole() {
         start();
-        SentMessage sent = bot.messenger().send(chatOf(ann), Reply.text("x".repeat(5000)).with(Media.photo("tea"))).join();
+        SentMessage sent = bot.messenger()
+                .send(chatOf(ann), Reply.text("x".repeat(5000)).with(Media.photo("tea")))
+                .join();
         List<BotMessage> parts = List.of(ann.nextReply(), ann.nextReply(), ann.nextReply());
 
         SentMessage edited = sent.edit("Short").join();
@@ -161,7 +166,11 @@ class EditTests extends ConversationFixture {
     @Test
     void aBotThatOnlySendsDeletesAfterARestartToo() {
         start();
-        bot.messenger().send(chatOf(ann), "Code").join().deleteAfter(Duration.ofHours(1)).join();
+        bot.messenger()
+                .send(chatOf(ann), "Code")
+                .join()
+                .deleteAfter(Duration.ofHours(1))
+                .join();
 
         kit.restart();
         clock.advance(Duration.ofHours(2));

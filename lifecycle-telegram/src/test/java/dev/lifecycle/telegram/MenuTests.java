@@ -1,27 +1,28 @@
 package dev.lifecycle.telegram;
 
-import dev.lifecycle.bot.message.Button;
-import dev.lifecycle.bot.message.Menu;
-import dev.lifecycle.bot.message.Reply;
-import dev.lifecycle.bot.message.PayloadType;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lifecycle.bot.handler.Argument;
 import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.message.Button;
+import dev.lifecycle.bot.message.Menu;
+import dev.lifecycle.bot.message.PayloadType;
+import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.BotMessage;
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MenuTests extends ConversationFixture {
 
@@ -46,7 +47,11 @@ class MenuTests extends ConversationFixture {
     /** Its buttons name places, so the same button means another item after each press. */
     private Reply basket() {
         return Reply.text("Basket " + items)
-                .rows(IntStream.range(0, items.size()).mapToObj(at -> Button.of("Drop " + at, "drop", at)).toList(), 5);
+                .rows(
+                        IntStream.range(0, items.size())
+                                .mapToObj(at -> Button.of("Drop " + at, "drop", at))
+                                .toList(),
+                        5);
     }
 
     @BeforeEach
@@ -147,7 +152,10 @@ class MenuTests extends ConversationFixture {
         member.press(basket, "Drop 0");
         kit.newUser().in(member.chatId()).press(basket, "Drop 0").expectEdit("Basket [c, d, e]");
         items.add("f");
-        bot.messenger().message(chatOf(member), Integer.toString(basket.id())).edit(basket()).join();
+        bot.messenger()
+                .message(chatOf(member), Integer.toString(basket.id()))
+                .edit(basket())
+                .join();
 
         member.press("Drop 0").expectEdit("Basket [d, e, f]");
     }
@@ -169,7 +177,9 @@ class MenuTests extends ConversationFixture {
     void longButtonDataIsStoredOutlivesARestartAndExpires(PayloadType type) {
         String query = "я".repeat(1000);
         String longName = "n".repeat(60);
-        plugin.onCommand("find", context -> Reply.text("Found").row(Button.of("One", "echo", query), Button.of("Two", longName)))
+        plugin.onCommand(
+                        "find",
+                        context -> Reply.text("Found").row(Button.of("One", "echo", query), Button.of("Two", longName)))
                 .on(Trigger.button("echo").arguments(ITEM), context -> context.get(ITEM))
                 .on(Trigger.button(longName), context -> "Named");
         start(created -> created.setPayloadType(type));
@@ -183,7 +193,11 @@ class MenuTests extends ConversationFixture {
 
         clock.advance(Duration.ofDays(3));
         ann.press("One").expectNotice(STALE).press("Three").expectReply(query + "!");
-        Waits.until(() -> storage.queues().backlogs("outbox-buttons:", clock.instant()).get(0).later() == 1);
+        Waits.until(() -> storage.queues()
+                        .backlogs("outbox-buttons:", clock.instant())
+                        .get(0)
+                        .later()
+                == 1);
     }
 
     @Test

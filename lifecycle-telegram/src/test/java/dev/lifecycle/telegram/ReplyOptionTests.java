@@ -1,29 +1,30 @@
 package dev.lifecycle.telegram;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.ReplyKey;
 import dev.lifecycle.bot.message.SentMessage;
-import dev.lifecycle.bot.message.Messenger;
-import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.BotMessage;
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.testing.Waits;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplyOptionTests extends ConversationFixture {
@@ -41,15 +42,23 @@ class ReplyOptionTests extends ConversationFixture {
 
     @Test
     void keysAreShownPressedAndRemoved() {
-        plugin.onCommand("ask", context -> Reply.text("How?")
-                        .keyRow(ReplyKey.contact("Phone"), ReplyKey.location("Place"), ReplyKey.webApp("App", APP))
-                        .keyRow("Skip")
-                        .oneTimeKeys())
+        plugin.onCommand(
+                        "ask",
+                        context -> Reply.text("How?")
+                                .keyRow(
+                                        ReplyKey.contact("Phone"),
+                                        ReplyKey.location("Place"),
+                                        ReplyKey.webApp("App", APP))
+                                .keyRow("Skip")
+                                .oneTimeKeys())
                 .onMessage(context -> Reply.text("Got " + context.text()).removeKeys());
         start();
 
         BotMessage question = ann.send("/ask").nextReply();
-        ann.expectKeys("Phone", "Place", "App", "Skip").pressKey("Skip").expectReply("Got Skip").expectKeys();
+        ann.expectKeys("Phone", "Place", "App", "Skip")
+                .pressKey("Skip")
+                .expectReply("Got Skip")
+                .expectKeys();
 
         assertThat(Stream.of("keyboard/0/0/request_contact", "keyboard/0/1/request_location", "one_time_keyboard"))
                 .allMatch(field -> at(question, "/reply_markup/" + field).equals("true"));
@@ -70,16 +79,20 @@ class ReplyOptionTests extends ConversationFixture {
     @Test
     void optionsReachTelegramAlsoFromTheOutbox() {
         var flooded = new AtomicBoolean();
-        telegram.intercept(call -> call.is("sendMessage") && !flooded.getAndSet(true) ? Answer.tooManyRequests(1) : null);
-        plugin.onCommand("go", context -> Reply.text("See example.org")
-                .quoting()
-                .silent()
-                .withoutLinkPreview()
-                .row(Button.webApp("Open", APP)));
+        telegram.intercept(
+                call -> call.is("sendMessage") && !flooded.getAndSet(true) ? Answer.tooManyRequests(1) : null);
+        plugin.onCommand(
+                "go",
+                context -> Reply.text("See example.org")
+                        .quoting()
+                        .silent()
+                        .withoutLinkPreview()
+                        .row(Button.webApp("Open", APP)));
         start();
 
         BotMessage reply = ann.send("/go").nextReply();
-        bot.messenger().send(chatOf(ann), Reply.text("Look").withLinkPreview(APP).quoting("1"));
+        bot.messenger()
+                .send(chatOf(ann), Reply.text("Look").withLinkPreview(APP).quoting("1"));
         BotMessage second = ann.nextReply();
 
         assertThat(at(reply, "/reply_parameters/message_id")).isEqualTo("1");
@@ -101,7 +114,8 @@ class ReplyOptionTests extends ConversationFixture {
 
         assertThat(plain.partIds()).hasSize(2);
         assertThat(telegram.sent())
-                .extracting(call -> call.method() + " " + call.files().size() + " " + call.parameters().at("/media/0/caption").asText())
+                .extracting(call -> call.method() + " " + call.files().size() + " "
+                        + call.parameters().at("/media/0/caption").asText())
                 .containsExactly("sendMediaGroup 2 Two", "sendMediaGroup 2 ", "sendMessage 0 ");
     }
 
@@ -116,7 +130,8 @@ class ReplyOptionTests extends ConversationFixture {
 
         ann.send("/go").press("Buy").expectNotice("Sold out");
 
-        assertThat(telegram.calls("answerCallbackQuery").get(0).param("show_alert")).isEqualTo("true");
+        assertThat(telegram.calls("answerCallbackQuery").get(0).param("show_alert"))
+                .isEqualTo("true");
     }
 
     @Test
@@ -139,7 +154,9 @@ class ReplyOptionTests extends ConversationFixture {
         clock.advance(Duration.ofSeconds(10));
         bot.messenger().send(chatOf(ann), "Later").join();
 
-        assertThat(telegram.calls("sendChatAction")).hasSize(shown).allMatch(call -> "typing".equals(call.param("action")));
+        assertThat(telegram.calls("sendChatAction"))
+                .hasSize(shown)
+                .allMatch(call -> "typing".equals(call.param("action")));
     }
 
     @Test
@@ -176,8 +193,9 @@ class ReplyOptionTests extends ConversationFixture {
 
     @Test
     void aGuestQueryIsAnsweredAsOneAndItsAnswerCanBeEdited() {
-        plugin.on(Trigger.update("guest_message"), context -> context.reply(Reply.markdown("**Thinking**"))
-                .thenCompose(sent -> sent.edit("42")));
+        plugin.on(
+                Trigger.update("guest_message"),
+                context -> context.reply(Reply.markdown("**Thinking**")).thenCompose(sent -> sent.edit("42")));
         start();
         Waits.until(() -> telegram.allowedUpdates().contains("guest_message"));
 
@@ -187,9 +205,12 @@ class ReplyOptionTests extends ConversationFixture {
 
         JsonNode answer = telegram.calls("answerGuestQuery").get(0).parameters();
         assertThat(answer.path("guest_query_id").asText()).isEqualTo("g");
-        assertThat(answer.at("/result/input_message_content/message_text").asText()).isEqualTo("Thinking");
-        assertThat(answer.at("/result/input_message_content/entities/0/type").asText()).isEqualTo("bold");
-        assertThat(telegram.calls("editMessageText").get(0).param("inline_message_id")).isEqualTo("guest-g");
+        assertThat(answer.at("/result/input_message_content/message_text").asText())
+                .isEqualTo("Thinking");
+        assertThat(answer.at("/result/input_message_content/entities/0/type").asText())
+                .isEqualTo("bold");
+        assertThat(telegram.calls("editMessageText").get(0).param("inline_message_id"))
+                .isEqualTo("guest-g");
         assertThat(telegram.sent()).isEmpty();
     }
 
@@ -203,10 +224,12 @@ class ReplyOptionTests extends ConversationFixture {
                 .hasMessageContaining("private chats");
         assertThatThrownBy(() -> messenger.send(group, Reply.text("x").row(Button.webApp("App", APP))))
                 .hasMessageContaining("private chats");
-        assertThatThrownBy(() -> messenger.send(new Chat("-5", Chat.Type.CHANNEL), Reply.text("x").keyRow("Yes")))
+        assertThatThrownBy(() -> messenger.send(
+                        new Chat("-5", Chat.Type.CHANNEL), Reply.text("x").keyRow("Yes")))
                 .hasMessageContaining("channel");
         assertThatThrownBy(() -> messenger.send(group.inThread("news"), "x")).hasMessageContaining("'news'");
-        assertThatThrownBy(() -> messenger.message(group, "1").edit(Reply.text("x").forceReply()))
+        assertThatThrownBy(
+                        () -> messenger.message(group, "1").edit(Reply.text("x").forceReply()))
                 .hasMessageContaining("cannot be edited into");
     }
 }

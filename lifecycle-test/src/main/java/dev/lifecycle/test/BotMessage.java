@@ -22,11 +22,7 @@ public record BotMessage(int id, String text, List<String> buttons, Object sourc
 
     /** What that request to Telegram shows. */
     public BotMessage(int id, ApiCall call) {
-        this(
-                id,
-                textOf(call),
-                labelsOf(call, "inline_keyboard"),
-                call);
+        this(id, textOf(call), labelsOf(call, "inline_keyboard"), call);
     }
 
     /**
@@ -44,6 +40,10 @@ public record BotMessage(int id, String text, List<String> buttons, Object sourc
     /** The labels of its reply keyboard, row after row. Only Telegram has those. */
     public List<String> keys() {
         return source instanceof ApiCall call ? labelsOf(call, "keyboard") : List.of();
+    }
+
+    JsonNode inlineButton(int index) {
+        return find("inline_keyboard", buttons().get(index));
     }
 
     /** The first with that label, of its {@code inline_keyboard} or its {@code keyboard}. */

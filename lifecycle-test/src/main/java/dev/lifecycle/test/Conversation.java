@@ -12,32 +12,29 @@ import java.util.stream.Stream;
 /**
  * One user in one chat. Actions return at once; expectations wait, and fail with the chat so far. Replies are read in
  * order, each once, by all who share the chat.
+ *
+ * <p>Texts, presses and the expectations work on every platform. What only Telegram has, such as albums and payments, throws an
+ * {@link UnsupportedOperationException} on the others.
  */
 public final class Conversation {
 
     private final TestKit kit;
-    private final FakeTelegram telegram;
+    private final ChatDriver driver;
     private final ChatLog log;
-    private final ObjectNode user;
+    private final ChatUser user;
     private final long chatId;
-    private final UserActions actions;
 
-    Conversation(TestKit kit, FakeTelegram telegram, ObjectNode user, long chatId) {
-        this(kit, new UserActions(telegram, user, chatId, false));
-    }
-
-    private Conversation(TestKit kit, UserActions actions) {
+    Conversation(TestKit kit, ChatDriver driver, ChatUser user) {
         this.kit = kit;
-        this.actions = actions;
-        this.telegram = actions.telegram();
-        this.log = telegram.chats();
-        this.user = actions.user();
-        this.chatId = actions.chatId();
+        this.driver = driver;
+        this.log = driver.chats();
+        this.user = user;
+        this.chatId = user.chatId();
     }
 
     /** The user's id. */
     public long userId() {
-        return user.path("id").asLong();
+        return user.id();
     }
 
     /** The chat's id, which in a private chat is the user's. */
@@ -47,38 +44,45 @@ public final class Conversation {
 
     /** The same user and chat, with a client in that language, such as {@code pt-br}. */
     public Conversation speaking(String language) {
-        return new Conversation(kit, telegram, user.deepCopy().put("language_code", language), chatId);
+        return new Conversation(kit, driver, new ChatUser(user.id(), user.name(), language, chatId));
     }
 
     /** The same user and chat, with that first name. */
     public Conversation named(String firstName) {
-        return new Conversation(kit, telegram, user.deepCopy().put("first_name", firstName), chatId);
+        return new Conversation(kit, driver, new ChatUser(user.id(), firstName, user.language(), chatId));
     }
 
     /** The same user in another chat, such as {@link TestKit#newGroup()}. */
     public Conversation in(long otherChatId) {
-        return new Conversation(kit, telegram, user, otherChatId);
+        return new Conversation(kit, driver, new ChatUser(user.id(), user.name(), user.language(), otherChatId));
+    }
+
+    /** A user and a chat with the same numbers on another platform, such as {@code slack}. To the bot they are different ones. */
+    public Conversation on(String platform) {
+        return new Conversation(kit, kit.driver(platform), user);
     }
 
     /** The same user and chat, talking to the account {@code lifecycle.telegram.bots.NAME}. */
     public Conversation withAccount(String name) {
-        return new Conversation(kit, kit.telegram(name), user, chatId);
+        return new Conversation(kit, kit.telegram(name).driver(), user);
     }
 
     /** Makes the user an admin of this group, for the rest of the test. */
     public Conversation asAdmin() {
-        telegram.makeAdmin(chatId, userId());
+        actions().telegram().makeAdmin(chatId, userId());
         return this;
     }
 
     /** The same user and chat, as an admin who writes in the group's name. Presses still name the user, as on Telegram. */
     public Conversation asAnonymousAdmin() {
-        return new Conversation(kit, new UserActions(telegram, user, chatId, true)).asAdmin();
+        return new Conversation(kit, new TelegramDriver(actions().telegram(), true), user).asAdmin();
     }
 
     /** Sends a text or a command. After a message that forces this user to reply, it is a reply, as in Telegram's clients. */
     public Conversation send(String text) {
-        return say(text, Messages.withText(actions.blank(), text));
+        note(text);
+        driver.send(user, text);
+        return this;
     }
 
     /** Sends a text as a reply to the bot's message that was read last. */
@@ -88,58 +92,66 @@ public final class Conversation {
 
     /** Sends a text as a reply to that message, which {@link #nextReply()} has given. */
     public Conversation replyTo(BotMessage message, String text) {
-        actions.send("(replies) " + text, Messages.withText(actions.blank(), text), message);
+        note("(replies) " + text);
+        actions().send(Messages.withText(actions().blank(), text), message);
         return this;
     }
 
     /** Shares the user's own phone number. */
     public Conversation sendContact(String phoneNumber) {
-        ObjectNode contact = user.deepCopy()
+        ObjectNode contact = actions()
+                .user()
                 .retain("first_name")
                 .put("phone_number", phoneNumber)
                 .put("user_id", userId());
-        return say("(contact) " + phoneNumber, actions.blank().set("contact", contact));
+        return say("(contact) " + phoneNumber, actions().blank().set("contact", contact));
     }
 
     /** Shares a point on the map. */
     public Conversation sendLocation(double latitude, double longitude) {
         ObjectNode point = FakeJson.object().put("latitude", latitude).put("longitude", longitude);
-        return say("(location) " + latitude + ", " + longitude, actions.blank().set("location", point));
+        return say(
+                "(location) " + latitude + ", " + longitude, actions().blank().set("location", point));
     }
 
     /** Sends a file that the bot can download. */
     public Conversation sendDocument(String fileName, byte[] content) {
-        return say(
-                "(document) " + fileName,
-                actions.blank().set("document", actions.file(content).put("file_name", fileName)));
+        note("(document) " + fileName);
+        driver.sendDocument(user, fileName, content);
+        return this;
     }
 
     /** Sends a voice message that the bot can download. */
     public Conversation sendVoice(byte[] content) {
-        return say("(voice)", actions.blank().set("voice", actions.file(content).put("duration", 1)));
+        return say(
+                "(voice)",
+                actions().blank().set("voice", actions().file(content).put("duration", 1)));
     }
 
     /** Joins this group. */
     public Conversation join() {
-        actions.add("(joins)", List.of(user));
+        actions().add("(joins)", List.of(actions().user()));
         return this;
     }
 
     /** Adds those users to this group. */
     public Conversation add(Conversation... others) {
-        actions.add("(adds members)", Stream.of(others).map(other -> other.user).toList());
+        actions()
+                .add(
+                        "(adds members)",
+                        Stream.of(others).map(other -> other.actions().user()).toList());
         return this;
     }
 
     /** Blocks the bot, which is told so. From now on its messages to this user are refused. */
     public Conversation block() {
-        actions.setBlocking(true);
+        actions().setBlocking(true);
         return this;
     }
 
     /** Unblocks the bot. */
     public Conversation unblock() {
-        actions.setBlocking(false);
+        actions().setBlocking(false);
         return this;
     }
 
@@ -148,7 +160,7 @@ public final class Conversation {
         return act(
                 "(inline) " + text,
                 "inline_query",
-                actions.query().put("query", text).put("offset", ""));
+                actions().query().put("query", text).put("offset", ""));
     }
 
     /** Sends a message with these fields of the Bot API's {@code Message}, as in <code>{"location": {…}}</code>. */
@@ -156,12 +168,12 @@ public final class Conversation {
         if (!(FakeJson.parse(fields) instanceof ObjectNode content)) {
             throw new IllegalArgumentException("Not a JSON object: " + fields);
         }
-        return say(fields, actions.blank().setAll(content));
+        return say(fields, actions().blank().setAll(content));
     }
 
     /** Sends a photo that the bot can download. The caption may be empty. */
     public Conversation sendPhoto(String caption, byte[] content) {
-        return say("(photo) " + caption, actions.photo(caption, content));
+        return say("(photo) " + caption, actions().photo(caption, content));
     }
 
     /** Sends 2 to 10 photos as an album, with the caption, which may be empty, on the first. */
@@ -170,10 +182,10 @@ public final class Conversation {
             throw new IllegalArgumentException("An album has 2 to 10 items, not " + photos.length);
         }
         String album = Long.toString(TestKit.newId());
-        telegram.inOneBatch(() -> {
+        actions().telegram().inOneBatch(() -> {
             for (int index = 0; index < photos.length; index++) {
                 String own = index == 0 ? caption : "";
-                say("(album) " + own, actions.photo(own, photos[index]).put("media_group_id", album));
+                say("(album) " + own, actions().photo(own, photos[index]).put("media_group_id", album));
             }
         });
         return this;
@@ -196,14 +208,13 @@ public final class Conversation {
         if (!message.buttons().contains(label)) {
             throw failure("The message has no button [" + label + "], but " + message.buttons() + ".");
         }
-        JsonNode data = message.find("inline_keyboard", label).get("callback_data");
-        if (data == null) {
-            throw failure("The button [" + label + "] has no callback data, so its press does not reach the bot.");
+        note("(presses) " + label);
+        try {
+            driver.press(user, message, message.buttons().indexOf(label));
+        } catch (IllegalArgumentException unpressable) {
+            throw failure(String.valueOf(unpressable.getMessage()));
         }
-        ObjectNode query =
-                actions.query().put("chat_instance", Long.toString(chatId)).put("data", data.asText());
-        query.set("message", actions.shown(message));
-        return act("(presses) " + label, "callback_query", query);
+        return this;
     }
 
     /** Waits until the chat's reply keyboard has that key, and sends its label. For the other keys, send a contact or a location. */
@@ -224,12 +235,9 @@ public final class Conversation {
     /** Presses the stop button of a draft. */
     public Conversation stopDraft() {
         BotMessage draft = waitFor("a draft", () -> Optional.ofNullable(log.latest(chatId, Kind.DRAFT)));
-        ObjectNode stop = FakeJson.object()
-                .put("draft_id", draft.call().parameters().path("draft_id").asInt());
-        return act(
-                "(stops the draft)",
-                "stopped_message_generation",
-                stop.set("chat", actions.blank().get("chat")));
+        note("(stops the draft)");
+        driver.stopDraft(user, draft);
+        return this;
     }
 
     /**
@@ -251,7 +259,7 @@ public final class Conversation {
                         invoice.path("prices").findValues("amount").stream()
                                 .mapToLong(JsonNode::asLong)
                                 .sum());
-        act("(checks out)", "pre_checkout_query", actions.query().setAll(payment));
+        act("(checks out)", "pre_checkout_query", actions().query().setAll(payment));
         if (!read("an answer to the pre-checkout query", Kind.CHECKOUT, any -> true)
                 .call()
                 .parameters()
@@ -261,7 +269,7 @@ public final class Conversation {
         }
         String charge = "charge-" + TestKit.newId();
         payment.put("telegram_payment_charge_id", charge).put("provider_payment_charge_id", charge);
-        return act("(pays)", "message", actions.blank().set("successful_payment", payment));
+        return act("(pays)", "message", actions().blank().set("successful_payment", payment));
     }
 
     /** Waits for the bot's next message in the chat, for checks of your own. */
@@ -398,13 +406,26 @@ public final class Conversation {
         return last;
     }
 
+    private UserActions actions() {
+        if (driver instanceof TelegramDriver telegram) {
+            return telegram.actionsOf(user);
+        }
+        throw new UnsupportedOperationException(
+                "Only a user on Telegram can do that, and this one is on " + driver.platform());
+    }
+
+    private void note(String description) {
+        log.note(chatId, user.name() + ": " + description);
+    }
+
     private Conversation say(String description, ObjectNode message) {
-        actions.send(description, message, null);
+        note(description);
+        actions().send(message, null);
         return this;
     }
 
     private Conversation act(String description, String kind, JsonNode update) {
-        actions.act(description, kind, update);
+        actions().act(description, kind, update);
         return this;
     }
 }

@@ -76,6 +76,11 @@ public final class FakeTelegram implements AutoCloseable {
         return new FakeTelegram(botId, username);
     }
 
+    /** Plays this server's users in the terms that all platforms share. Closing it closes the server. */
+    public ChatDriver driver() {
+        return new TelegramDriver(this, false);
+    }
+
     /** The only token that this server accepts. */
     public String token() {
         return token;

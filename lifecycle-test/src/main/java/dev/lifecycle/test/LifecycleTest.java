@@ -14,7 +14,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>On a Spring test it points every Telegram account of the configuration at a fake of its own, with a fake token,
  * polling, no proxy and by default no pacing, and gives the bot a temporary storage. Each test begins with no recorded calls, hooks
- * or scenes, so tests that share a context must not run at the same time.
+ * or scenes, so tests that share a context must not run at the same time. Each other platform that the application uses gets its {@link
+ * ChatDriver}; see {@link TestKit#newUser(String)}.
  *
  * <p>A handler on the bus that fails also fails the test, unless it is {@linkplain TestKit#expectFailure expected}. The bus
  * has a clock that the test can {@linkplain TestKit#advance move}.

@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
 import org.springframework.test.context.support.DependencyInjectionTestExecutionListener;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.PlaceholderResolutionException;
 import org.springframework.util.StringUtils;
 
 /** One application context's fakes and throwaway storage, and the properties that lead to them. */
@@ -51,6 +54,10 @@ final class SpringWiring {
     record Settings(boolean telegram, boolean pacing, boolean privacyMode) {}
 
     private final Map<String, FakeTelegram> accounts;
+
+    /** By the class of their factory. */
+    private final Map<String, ChatDriver> drivers;
+
     private final ConfigurableApplicationContext context;
     private final Settings settings;
     private final Path directory;
@@ -64,6 +71,7 @@ final class SpringWiring {
         this.settings = settings;
         this.clock = before == null ? new AdjustableClock() : before.clock;
         this.accounts = before == null ? new ConcurrentHashMap<>() : before.accounts;
+        this.drivers = before == null ? new ConcurrentSkipListMap<>() : before.drivers;
         try {
             this.directory = before == null ? Files.createTempDirectory("lifecycle-test") : before.directory;
         } catch (IOException failure) {
@@ -76,13 +84,19 @@ final class SpringWiring {
         ApplicationContext context = SpringExtension.getApplicationContext(test);
         SpringWiring wiring = context.getBean(NAME, SpringWiring.class);
         wiring.accounts.values().forEach(FakeTelegram::reset);
+        for (ChatDriver driver : wiring.drivers.values()) {
+            driver.reset();
+            driver.chats().clear();
+        }
+        wiring.connectDrivers();
         if (!wiring.application().bots().isEmpty()) {
             Bots.clearSessions(context);
         }
         var current = new AtomicReference<>(wiring);
-        return new TestKit(wiring.accounts, wiring.application(), () -> {
+        return new TestKit(wiring.accounts, wiring.drivers.values(), wiring.application(), () -> {
             SpringWiring next = requireNonNull(current.get()).restart();
             current.set(next);
+            next.connectDrivers();
             return next.application();
         });
     }
@@ -93,6 +107,29 @@ final class SpringWiring {
 
     private TestKit.Application application() {
         return new TestKit.Application(hasBotClasses() ? Bots.of(context) : List.of(), realBus());
+    }
+
+    private void connectDrivers() {
+        for (ChatDriver driver : drivers.values()) {
+            driver.connect(this::property, Bots.adaptersOf(context));
+        }
+    }
+
+    /** A token is often a placeholder for a variable that tests do not have. It still says that the platform is used. */
+    private @Nullable String property(String name) {
+        try {
+            return context.getEnvironment().getProperty(name);
+        } catch (PlaceholderResolutionException unset) {
+            return "${" + name + "}";
+        }
+    }
+
+    private void startDrivers() {
+        for (ChatDriverFactory factory : ServiceLoader.load(ChatDriverFactory.class, context.getClassLoader())) {
+            drivers.computeIfAbsent(
+                    factory.getClass().getName(),
+                    name -> factory.start(this::property).orElse(null));
+        }
     }
 
     private boolean hasBotClasses() {
@@ -139,6 +176,7 @@ final class SpringWiring {
         ((DefaultSingletonBeanRegistry) beans).registerDisposableBean(NAME, () -> {
             if (!handingOver) {
                 accounts.values().forEach(FakeTelegram::close);
+                drivers.values().forEach(ChatDriver::close);
                 FileSystemUtils.deleteRecursively(directory);
             }
         });
@@ -171,6 +209,10 @@ final class SpringWiring {
                         redirect(name, TELEGRAM + ".bots" + key, properties);
                     }
                 });
+        if (hasBotClasses()) {
+            startDrivers();
+            drivers.values().forEach(driver -> properties.putAll(driver.properties()));
+        }
         sources.addFirst(new MapPropertySource(NAME, properties));
     }
 
@@ -199,6 +241,10 @@ final class SpringWiring {
 
         static List<Bot> of(ApplicationContext context) {
             return context.getBeanProvider(Bot.class).stream().toList();
+        }
+
+        static List<Adapter> adaptersOf(ApplicationContext context) {
+            return context.getBeanProvider(Adapter.class).orderedStream().toList();
         }
 
         static void clearSessions(ApplicationContext context) {

@@ -5,6 +5,7 @@ import dev.lifecycle.bus.HandlerFailure;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.time.AdjustableClock;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,9 @@ public final class TestKit implements AutoCloseable {
     final Patience patience = new Patience();
 
     private final Map<String, FakeTelegram> accounts;
+    /** Those beside the fakes of Telegram. */
+    private final List<ChatDriver> drivers;
+
     private final List<Bot> bots;
     private final List<Supplier<Bot>> builders = new CopyOnWriteArrayList<>();
 
@@ -48,9 +53,11 @@ public final class TestKit implements AutoCloseable {
 
     TestKit(
             Map<String, FakeTelegram> accounts,
+            Collection<ChatDriver> drivers,
             Application application,
             @Nullable Supplier<Application> restartInSpring) {
         this.accounts = Map.copyOf(accounts);
+        this.drivers = new CopyOnWriteArrayList<>(drivers);
         this.bots = new CopyOnWriteArrayList<>(application.bots());
         this.bus = application.bus();
         this.restartInSpring = restartInSpring;
@@ -60,7 +67,8 @@ public final class TestKit implements AutoCloseable {
     /** Starts a fake Telegram and a bus, for a bot that you build and then {@link #run}. */
     public static TestKit start() {
         LifecycleBus bus = LifecycleBus.builder().clock(new AdjustableClock()).build();
-        return new TestKit(Map.of(FIRST_ACCOUNT, FakeTelegram.start()), new Application(List.of(), bus), null);
+        return new TestKit(
+                Map.of(FIRST_ACCOUNT, FakeTelegram.start()), List.of(), new Application(List.of(), bus), null);
     }
 
     static long newId() {
@@ -118,14 +126,52 @@ public final class TestKit implements AutoCloseable {
         }
     }
 
-    /** The private chat of a user whom the bot has never seen. */
+    /** Lets conversations run on the driver's platform too, without Spring, and closes the driver with this kit. */
+    public <T extends ChatDriver> T use(T driver) {
+        requireNoSpring();
+        drivers.add(driver);
+        return driver;
+    }
+
+    /** What plays the users of that platform, such as {@code slack}. */
+    public ChatDriver driver(String platform) {
+        return allDrivers()
+                .filter(driver -> driver.platform().equals(platform))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("This test has no account on " + platform + ", only on "
+                        + allDrivers().map(ChatDriver::platform).distinct().toList()));
+    }
+
+    /** The fakes of Telegram come last, and the first account's first among them. */
+    private Stream<ChatDriver> allDrivers() {
+        return Stream.concat(
+                drivers.stream(),
+                accounts.entrySet().stream()
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(account -> account.getValue().driver()));
+    }
+
+    /** The private chat of a user whom the bot has never seen: on Telegram, or in a test without it on the first other platform. */
     public Conversation newUser() {
         return user(newId());
     }
 
+    /** As {@link #newUser()}, on that platform. */
+    public Conversation newUser(String platform) {
+        return user(driver(platform), newId());
+    }
+
     /** The private chat of the user with that id, such as a configured admin. */
     public Conversation user(long id) {
-        return new Conversation(this, telegram(), Messages.user(id), id);
+        return user(
+                accounts.isEmpty() && !drivers.isEmpty()
+                        ? drivers.get(0)
+                        : telegram().driver(),
+                id);
+    }
+
+    private Conversation user(ChatDriver driver, long id) {
+        return new Conversation(this, driver, new ChatUser(id, "User " + id, null, id));
     }
 
     /** The id of a supergroup that the bot has never seen, for {@link Conversation#in}. */
@@ -205,7 +251,7 @@ public final class TestKit implements AutoCloseable {
 
     /** In the order in which an update passes them, so that none is missed on its way. */
     private boolean isIdle() {
-        return accounts.values().stream().allMatch(telegram -> telegram.unconfirmed() == 0)
+        return allDrivers().allMatch(ChatDriver::isIdle)
                 && (bots.isEmpty() || botsAreIdle())
                 && RecordedHooks.isIdle(bus);
     }
@@ -235,9 +281,7 @@ public final class TestKit implements AutoCloseable {
     }
 
     String conversations() {
-        return accounts.values().stream()
-                .map(telegram -> telegram.chats().print())
-                .collect(Collectors.joining());
+        return allDrivers().map(driver -> driver.chats().print()).collect(Collectors.joining());
     }
 
     /**
@@ -256,7 +300,7 @@ public final class TestKit implements AutoCloseable {
                 bot.close();
             }
             bus.close();
-            accounts.values().forEach(FakeTelegram::close);
+            allDrivers().forEach(ChatDriver::close);
         } else {
             Patience.holdsWithin(SETTLING, this::isIdle);
         }

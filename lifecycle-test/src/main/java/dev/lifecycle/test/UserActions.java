@@ -39,16 +39,15 @@ record UserActions(FakeTelegram telegram, ObjectNode user, long chatId, boolean 
     }
 
     /** Sends the message, as a reply to the given one, or else to one that makes the user's client reply. */
-    void send(String description, ObjectNode message, @Nullable BotMessage repliedTo) {
+    void send(ObjectNode message, @Nullable BotMessage repliedTo) {
         BotMessage forcing = telegram.chats().takeForcedReply(chatId, message);
         BotMessage quoted = repliedTo == null ? forcing : repliedTo;
         if (quoted != null && !message.has("reply_to_message")) {
             message.set("reply_to_message", shown(quoted));
         }
         if (telegram.members().botHears(message)) {
-            act(description, "message", message);
+            push("message", message);
         } else {
-            note(description);
             telegram.chats().note(chatId, "(not delivered: the bot is in privacy mode)");
         }
     }
@@ -91,6 +90,10 @@ record UserActions(FakeTelegram telegram, ObjectNode user, long chatId, boolean 
 
     void act(String description, String kind, JsonNode update) {
         note(description);
+        push(kind, update);
+    }
+
+    void push(String kind, JsonNode update) {
         if (telegram.push(kind, update.toString()) < 0) {
             telegram.chats().note(chatId, "(not delivered: the bot has not asked for " + kind + " updates)");
         }

@@ -1,6 +1,5 @@
 package dev.lifecycle.bot.adapter;
 
-import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -11,10 +10,4 @@ import java.util.concurrent.CompletionStage;
  *     the send fails with a {@link SendDeferredException} in place of any wait. A request that is under way is awaited.
  * @param messageId the same for each attempt at one message, also after a restart, so that a platform can drop a repeat
  */
-public record SendTerms(boolean bulk, CompletionStage<?> recall, String messageId) {
-
-    /** The terms of a message that is attempted only once. */
-    public SendTerms(boolean bulk, CompletionStage<?> recall) {
-        this(bulk, recall, UUID.randomUUID().toString());
-    }
-}
+public record SendTerms(boolean bulk, CompletionStage<?> recall, String messageId) {}

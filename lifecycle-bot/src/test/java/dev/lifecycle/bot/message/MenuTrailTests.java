@@ -1,10 +1,11 @@
 package dev.lifecycle.bot.message;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MenuTrailTests {
 
@@ -52,7 +53,8 @@ class MenuTrailTests {
 
             var damaged = new StringBuilder(pressed.state());
             damaged.setCharAt(random.nextInt(damaged.length()), (char) random.nextInt(128));
-            assertThat(draw(depth, pressed.withState(damaged.toString())).text()).matches(depth + " [012]");
+            assertThat(draw(depth, pressed.withState(damaged.toString())).text())
+                    .matches(depth + " [012]");
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.lifecycle.bot.message;
 
-import java.util.List;
-import java.util.function.Supplier;
-import java.net.URI;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URI;
 import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
 
 class ReplyRulesTests {
 
@@ -15,7 +15,9 @@ class ReplyRulesTests {
     private static final Reply TEXT = Reply.text("Text");
 
     private static void assertRefused(String words, Supplier<?> building) {
-        assertThatThrownBy(building::get).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(words);
+        assertThatThrownBy(building::get)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(words);
     }
 
     @Test
@@ -47,7 +49,9 @@ class ReplyRulesTests {
         assertRefused("only one of these", () -> TEXT.forceReply().keyRow("Yes"));
         assertRefused("10 files, not 11", () -> TEXT.with(Collections.nCopies(11, PHOTO)));
         assertRefused("[PHOTO, DOCUMENT]", () -> TEXT.with(List.of(PHOTO, Media.document("a", new byte[1]))));
-        assertRefused("Give it a text", () -> Reply.text("").with(List.of(PHOTO, PHOTO)).row(BUTTON));
+        assertRefused(
+                "Give it a text",
+                () -> Reply.text("").with(List.of(PHOTO, PHOTO)).row(BUTTON));
         assertRefused("Give it a text", () -> Reply.text("").row(BUTTON).with(List.of(PHOTO, PHOTO)));
     }
 }

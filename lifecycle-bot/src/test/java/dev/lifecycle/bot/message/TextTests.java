@@ -162,7 +162,9 @@ class TextTests {
     @EnumSource
     void payloadsRoundTripAndNoDataMakesDecodingThrow(PayloadType type) {
         var random = new Random(5);
-        String[] pieces = {"a", "я", "😀", ":", "\"", "\\", "[", "]", ",", " ", "\0", "=", "-", "_", "A", "long".repeat(40)};
+        String[] pieces = {
+            "a", "я", "😀", ":", "\"", "\\", "[", "]", ",", " ", "\0", "=", "-", "_", "A", "long".repeat(40)
+        };
         Supplier<String> field = () -> random.ints(random.nextInt(3), 0, pieces.length)
                 .mapToObj(at -> pieces[at])
                 .collect(Collectors.joining());

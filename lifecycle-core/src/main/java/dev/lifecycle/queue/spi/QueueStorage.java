@@ -80,6 +80,9 @@ public interface QueueStorage extends AutoCloseable {
     /** How many such entries the lane has, counted up to the given number. */
     int laneSize(String queue, String lane, int most);
 
+    /** The lane's first staged bulk entries that have a due time, in the order of their staging. They have no position. */
+    List<StoredEntry> timedBulk(String queue, String lane, int limit);
+
     /** The payload of the staged entry of that name, or null. */
     byte @Nullable [] stagedPayload(String queue, String name);
 

@@ -114,8 +114,10 @@ final class RecipientWriter {
 
     private Content contentOf(Reply reply) {
         Media media = reply.media();
-        if (reply.files().size() > 1 && !reply.files().stream().allMatch(file -> file.source() instanceof Media.Remote)) {
-            throw new IllegalArgumentException("The files of a broadcast's album must be given by id or URL, or each would be uploaded for every chat");
+        if (reply.files().size() > 1
+                && !reply.files().stream().allMatch(file -> file.source() instanceof Media.Remote)) {
+            throw new IllegalArgumentException(
+                    "The files of a broadcast's album must be given by id or URL, or each would be uploaded for every chat");
         }
         if (media == null || media.source() instanceof Media.Remote) {
             return new Content(templates.encode(reply), null);

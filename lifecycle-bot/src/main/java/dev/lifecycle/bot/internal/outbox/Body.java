@@ -23,8 +23,8 @@ public sealed interface Body {
     String method(Adapter adapter);
 
     /** As {@link Adapter#trySend}. The future gives a {@link SentMessage}, or the bytes of a call's answer. */
-    default CompletableFuture<?> trySend(Adapter adapter, Duration patience) {
-        return send(adapter, new SendTerms(false, CompletableFuture.completedFuture(null)));
+    default CompletableFuture<?> trySend(Adapter adapter, Duration patience, String id) {
+        return send(adapter, new SendTerms(false, CompletableFuture.completedFuture(null), id));
     }
 
     /** As {@link Adapter#send(OutgoingMessage, SendTerms)}. */
@@ -58,8 +58,8 @@ public sealed interface Body {
         }
 
         @Override
-        public CompletableFuture<?> trySend(Adapter adapter, Duration patience) {
-            return adapter.trySend(message, patience);
+        public CompletableFuture<?> trySend(Adapter adapter, Duration patience, String id) {
+            return adapter.trySend(message, patience, id);
         }
 
         @Override
@@ -118,7 +118,7 @@ public sealed interface Body {
         }
 
         @Override
-        public CompletableFuture<?> trySend(Adapter adapter, Duration patience) {
+        public CompletableFuture<?> trySend(Adapter adapter, Duration patience, String id) {
             return adapter.calls().trySend(call, patience);
         }
 

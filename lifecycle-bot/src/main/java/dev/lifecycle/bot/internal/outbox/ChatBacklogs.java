@@ -30,6 +30,7 @@ final class ChatBacklogs {
     private final Map<String, Unstored> unstored = new ConcurrentHashMap<>();
     private final OutboxParts parts;
     private final String queue;
+    private final @Nullable HeldMessages held;
 
     /** Null if any chat may have some. Changed under this object's lock. */
     private volatile @Nullable Set<String> mayHaveSome;
@@ -40,8 +41,9 @@ final class ChatBacklogs {
 
     private volatile long nextReadingNanos;
 
-    ChatBacklogs(OutboxParts parts, String queue) {
+    ChatBacklogs(OutboxParts parts, String queue, @Nullable HeldMessages held) {
         this.parts = parts;
+        this.held = held;
         this.queue = queue;
         this.nextReadingNanos = parts.clock().nanos();
     }
@@ -55,10 +57,11 @@ final class ChatBacklogs {
         // Read before the set, which a message enters before it leaves this map.
         Unstored pending = unstored.get(chat);
         int inMemory = pending == null ? 0 : pending.count();
-        if (parts.clock().nanos() - nextReadingNanos >= 0) {
+        if (held == null && parts.clock().nanos() - nextReadingNanos >= 0) {
             beginReading();
         }
-        Set<String> known = mayHaveSome;
+        // The set does not cover held messages, of which any number of chats may have some.
+        Set<String> known = held == null ? mayHaveSome : null;
         if ((known != null && !known.contains(chat)) || (inMemory > 0 && !exact)) {
             return inMemory == 0 ? NONE : CompletableFuture.completedFuture(inMemory);
         }
@@ -132,7 +135,9 @@ final class ChatBacklogs {
 
     private int countStored(String chat, int most) {
         try {
-            return parts.storage().queues().laneSize(queue, chat, most);
+            // In the order in which a message passes them, so that none is missed on its way.
+            int queued = parts.storage().queues().laneSize(queue, chat, most);
+            return held == null ? queued : queued + held.count(chat, most);
         } catch (RuntimeException unreachable) {
             log.debug("Could not count the stored messages of chat {}: {}", chat, unreachable.toString());
             return 1;

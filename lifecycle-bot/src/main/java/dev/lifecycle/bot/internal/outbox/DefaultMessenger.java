@@ -113,7 +113,7 @@ final class DefaultMessenger implements Messenger {
     }
 
     private void storeInTurn(PendingMessage message) {
-        String id = Outbox.newId();
+        String id = message.id;
         List<StagingChange> changes;
         try {
             Runnable freeRoom = message.commit.isDone() ? outbox.store().awaitRoomFor(message.body) : () -> {};
@@ -131,7 +131,7 @@ final class DefaultMessenger implements Messenger {
 
     /** What the write throws is passed on, since it has spoilt the transaction. */
     private void storeIn(CallerTransaction transaction, PendingMessage message) {
-        String id = Outbox.newId();
+        String id = message.id;
         try {
             List<StagingChange> changes = outbox.store().changesFor(id, message.envelope, message.body);
             Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(outbox.backlogs.whenWritten(message.chatId()));

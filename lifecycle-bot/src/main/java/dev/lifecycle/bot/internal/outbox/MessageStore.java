@@ -108,6 +108,12 @@ public final class MessageStore {
         if (!changes.isEmpty()) {
             changes.add(removeApartLater(id));
         }
+        changes.add(failure(id, envelope, payload, cause));
+        return changes;
+    }
+
+    /** The change that keeps an encoded message among the failed ones. */
+    StagingChange failure(String id, Envelope envelope, byte[] payload, Throwable cause) {
         String text = Objects.toString(cause.getMessage(), "");
         var description = new FailedEntry(
                 id,
@@ -116,8 +122,7 @@ public final class MessageStore {
                 text.substring(0, Math.min(text.length(), LONGEST_ERROR_MESSAGE)),
                 envelope.chat().id(),
                 envelope.tag());
-        changes.add(new StagingChange.Fail(queue, description, payload));
-        return changes;
+        return new StagingChange.Fail(queue, description, payload);
     }
 
     /**

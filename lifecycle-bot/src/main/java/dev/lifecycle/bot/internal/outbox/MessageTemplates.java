@@ -74,7 +74,9 @@ public final class MessageTemplates {
             Envelope stored = EntryCodec.envelopeOf(entry);
             OutgoingMessage message = ((Body.Message) EntryCodec.bodyOf(entry, stored, outbox.adapter)).message();
             Media media = message.content().media();
-            Reply reply = media == null || message.content().files().size() > 1 ? message.content() : message.content().with(file.apply(media));
+            Reply reply = media == null || message.content().files().size() > 1
+                    ? message.content()
+                    : message.content().with(file.apply(media));
             var body = new Body.Message(new OutgoingMessage(chat, reply, null, message.payloadType()));
             var envelope = new Envelope(
                     chat, body.method(outbox.adapter), true, HookMarks.NONE, false, stored.expiresAtMillis(), origin);

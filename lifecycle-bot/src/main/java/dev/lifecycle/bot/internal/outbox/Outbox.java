@@ -28,10 +28,13 @@ import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends one account's messages, each chat's in order. A reply that can go at once is sent from memory. Every other message is
@@ -39,11 +42,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outbox {
 
+    private static final Logger log = LoggerFactory.getLogger(Outbox.class);
+
+    /** Every reply gets an id, and a random one for each would be contended. */
+    private static final String PROCESS = UUID.randomUUID() + "-";
+
+    private static final AtomicLong IDS = new AtomicLong();
+
     final Adapter adapter;
     final OutboxParts parts;
     final MessageHooks hooks;
     final ChatBacklogs backlogs;
     final Receipts receipts;
+
+    /** Null where no chat is ever away. */
+    final @Nullable HeldMessages held;
 
     private final ChatTurns turns = new ChatTurns();
     private final MessageStore store;
@@ -60,7 +73,9 @@ public final class Outbox {
         this.hooks = new MessageHooks(adapter, parts.bus());
         this.store = new MessageStore(parts, Inbox.accountOf(adapter));
         this.buttons = new StoredButtons(adapter, parts, store.queue(), Inbox.accountOf(adapter));
-        this.backlogs = new ChatBacklogs(parts, store.queue());
+        Duration awayTimeout = adapter.awayTimeout();
+        this.held = awayTimeout == null ? null : new HeldMessages(parts, store.queue(), awayTimeout);
+        this.backlogs = new ChatBacklogs(parts, store.queue(), held);
         this.runner = new OutboxRunner(this);
         this.receipts = new Receipts(parts, store.queue(), runner::tenure);
         this.messenger = new DefaultMessenger(this);
@@ -103,8 +118,7 @@ public final class Outbox {
      */
     public PendingMessage reply(
             Chat chat, Body body, ReplyGroup group, PendingMessage.Role role, @Nullable Preview preview) {
-        boolean awaited =
-                role == PendingMessage.Role.AWAITED || !parts.storage().isDurable();
+        boolean awaited = role == PendingMessage.Role.AWAITED || keepsUpdateUntilSent();
         PendingMessage message =
                 begin(chat, body, false, awaited, parts.transactions().get());
         if (!message.result.isDone()) {
@@ -153,6 +167,27 @@ public final class Outbox {
     /** Hears that this process has taken over chats that another has answered before. */
     public void tookOverChats() {
         backlogs.forget();
+    }
+
+    /** Sends what is held for a chat that was away. */
+    public void chatReturned(Chat chat) {
+        if (held != null && !closed) {
+            parts.staging().stage(List.of(held.release(chat.id())), null).whenComplete((nothing, failure) -> {
+                if (failure == null) {
+                    runner.run();
+                } else {
+                    log.warn(
+                            "The held messages of chat {} wait until it returns again: {}",
+                            chat.id(),
+                            failure.toString());
+                }
+            });
+        }
+    }
+
+    /** Whether only its unconfirmed update keeps a stored reply through a crash. */
+    boolean keepsUpdateUntilSent() {
+        return !parts.storage().isDurable() && !adapter.acknowledgesOnArrival();
     }
 
     /** Has this process send stored messages unless another does. Call it after staging some in another way. */
@@ -322,6 +357,6 @@ public final class Outbox {
     }
 
     static String newId() {
-        return UUID.randomUUID().toString();
+        return PROCESS + Long.toString(IDS.incrementAndGet(), Character.MAX_RADIX);
     }
 }

@@ -41,6 +41,9 @@ final class OutboxQueue implements JobFactory<Void> {
     /** The position of each chat's last reply. The bulk messages before it go as replies do. */
     private final Map<String, Long> lastReplies = new ConcurrentHashMap<>();
 
+    /** By chat, the commit of the latest change to its held messages, which the next job must find in the storage. */
+    private final Map<String, CompletableFuture<Void>> uncommittedHolds = new ConcurrentHashMap<>();
+
     private final Set<SendJob> unreportedFailures = ConcurrentHashMap.newKeySet();
     private final ByteBudget memoryForReplies = new ByteBudget();
     private final ByteBudget memoryForBulk = new ByteBudget();
@@ -152,6 +155,18 @@ final class OutboxQueue implements JobFactory<Void> {
 
     void reportAtLatestOnClose(SendJob failed) {
         unreportedFailures.add(failed);
+    }
+
+    void changesHeld(SendJob job, CompletableFuture<Void> commit) {
+        String chat = chatOf(job.row());
+        uncommittedHolds.put(chat, commit);
+        commit.thenRun(() -> uncommittedHolds.remove(chat, commit));
+    }
+
+    @Nullable
+    CompletableFuture<?> uncommittedHoldBefore(SendJob job) {
+        CompletableFuture<Void> commit = uncommittedHolds.get(chatOf(job.row()));
+        return commit == null ? null : commit.copy();
     }
 
     void committed(SendJob job) {

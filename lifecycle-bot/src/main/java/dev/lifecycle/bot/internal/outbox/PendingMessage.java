@@ -25,6 +25,7 @@ public final class PendingMessage {
     /** Stands for the commit outside a transaction. */
     private static final CompletableFuture<Boolean> COMMITTED = CompletableFuture.completedFuture(true);
 
+    final String id = Outbox.newId();
     final Envelope envelope;
     final Body body;
     final Executor hookExecutor;

@@ -68,7 +68,7 @@ record ReplyTurn(
                     capacity + " messages already wait in this chat (lifecycle.bot.chat-capacity)"));
         }
         group.fits = true;
-        return waiting > 0 ? store() : await(body -> body.trySend(outbox.adapter, PATIENCE), true);
+        return waiting > 0 ? store() : await(body -> body.trySend(outbox.adapter, PATIENCE, message.id), true);
     }
 
     private CompletableFuture<Void> await(Function<Body, CompletableFuture<?>> call, boolean mayStore) {
@@ -107,11 +107,12 @@ record ReplyTurn(
         return CompletableFuture.runAsync(this::write, outbox.parts.callbacks())
                 // A reply that cannot be stored waits in memory, and holds its update meanwhile.
                 .exceptionallyCompose(unstorable -> await(
-                        body -> body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>())), false));
+                        body -> body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>(), message.id)),
+                        false));
     }
 
     private void write() {
-        String id = Outbox.newId();
+        String id = message.id;
         Runnable freeRoom = outbox.store().awaitRoomFor(message.body);
         CompletableFuture<Void> stored = OVER;
         try {
@@ -127,7 +128,7 @@ record ReplyTurn(
         stored.whenComplete((nothing, failure) -> {
             if (failure != null) {
                 failed(Failures.unwrap(failure));
-            } else if (outbox.parts.storage().isDurable()) {
+            } else if (!outbox.keepsUpdateUntilSent()) {
                 outbox.stored(message);
             } else {
                 // Only its unconfirmed update keeps this reply through a crash.
@@ -138,7 +139,7 @@ record ReplyTurn(
 
     /** Keeps the reply among the failed messages before anybody hears of it, so that it can be replayed by then. */
     private CompletableFuture<Void> failed(Throwable cause) {
-        String id = Outbox.newId();
+        String id = message.id;
         CompletableFuture.supplyAsync(
                         () -> outbox.store().changesForFailed(id, message.envelope, message.body, cause),
                         outbox.parts.callbacks())

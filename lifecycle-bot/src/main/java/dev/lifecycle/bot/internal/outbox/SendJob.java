@@ -6,6 +6,7 @@ import dev.lifecycle.bot.adapter.SendDeferredException;
 import dev.lifecycle.bot.adapter.SendTerms;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SendFailedException;
+import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.internal.Backoff;
@@ -38,6 +39,12 @@ final class SendJob extends Job {
     private final OutboxQueue queue;
     private final Outbox outbox;
     private final @Nullable EntryOwner owner;
+    private final CompletableFuture<Void> commit = new CompletableFuture<>();
+
+    /** Its own entry, or the {@linkplain HeldMessages held message} that it releases. */
+    private volatile StoredEntry message;
+
+    private volatile boolean keptAsFailed;
     private volatile CompletableFuture<Void> recall = new CompletableFuture<>();
     private volatile List<FinishEffect> effects = List.of();
     private volatile @Nullable Runnable report;
@@ -53,6 +60,7 @@ final class SendJob extends Job {
         this.queue = queue;
         this.outbox = outbox;
         this.owner = outbox.ownerOf(row);
+        this.message = HeldMessages.isHeld(row) ? HeldMessages.messageIn(row) : row;
     }
 
     void recall() {
@@ -67,15 +75,31 @@ final class SendJob extends Job {
     }
 
     @Override
+    protected @Nullable CompletableFuture<?> readiness() {
+        return outbox.held == null ? null : queue.uncommittedHoldBefore(this);
+    }
+
+    @Override
     protected void run() {
         beginSettling();
-        if (owner != null && !owner.isMessage(row())) {
+        queue.began(this);
+        StoredEntry firstHeld;
+        try {
+            firstHeld = outbox.held == null ? null : outbox.held.firstInChatOf(row());
+        } catch (StorageException outage) {
+            rerunAfter(outbox.parts.threads().after(Backoff.NETWORK.after(reruns() + 1)));
+            return;
+        }
+        if (releases() ? firstHeld == null : owner != null && !owner.isMessage(row())) {
             finish(Ending.DONE);
             return;
         }
+        if (releases()) {
+            message = requireNonNull(firstHeld);
+        }
         Envelope envelope;
         try {
-            var entry = new EntryFormat.Reader(row().payload());
+            var entry = new EntryFormat.Reader(message.payload());
             StagingChange followUp = EntryCodec.followUpOf(entry);
             if (followUp != null) {
                 effects = List.of(followUp);
@@ -90,8 +114,42 @@ final class SendJob extends Job {
             failed(new Envelope(chat, "unknown", true, HookMarks.NONE, true, 0, null), unreadable(damaged));
             return;
         }
-        queue.began(this);
-        attempt(envelope);
+        if (HeldMessages.isHeld(row())) {
+            failed(envelope, Outbox.expired());
+        } else if (firstHeld != null && !releases()) {
+            hold(envelope);
+        } else {
+            attempt(envelope);
+        }
+    }
+
+    private boolean releases() {
+        return HeldMessages.isRelease(row());
+    }
+
+    /** Leaves the message in the storage until its chat returns. */
+    private void hold(Envelope envelope) {
+        sizeApart = 0;
+        if (!releases()) {
+            effects = List.of(requireNonNull(outbox.held).hold(message, envelope));
+            // For a broadcast the message is where it can be fetched, as it is once a platform has taken it.
+            sentResult = (SentMessage) message::id;
+            queue.changesHeld(this, commit);
+        }
+        finish(Ending.DONE);
+    }
+
+    /** Has the held message, if this job has dealt with one, give way to the next. */
+    private void passOn() {
+        HeldMessages held = outbox.held;
+        if (held != null && releases()) {
+            addEffects(held.remove(message), held.release(row().lane()));
+            queue.changesHeld(this, commit);
+        }
+    }
+
+    private void addEffects(FinishEffect... more) {
+        effects = Stream.concat(effects.stream(), Stream.of(more)).toList();
     }
 
     private void attempt(Envelope envelope) {
@@ -111,7 +169,7 @@ final class SendJob extends Job {
         if (queue.isHurrying()) {
             recall();
         }
-        var terms = new SendTerms(envelope.bulk() && !queue.hasReplyBehind(this), wanted);
+        var terms = new SendTerms(envelope.bulk() && !queue.hasReplyBehind(this), wanted, message.id());
         waitsAsBulk = terms.bulk();
         CompletableFuture<?> sending = sizeApart == 0 ? send(envelope, terms) : sendWhenMemoryAllows(envelope, terms);
         onInterruption(() -> sending.cancel(false));
@@ -150,8 +208,8 @@ final class SendJob extends Job {
         Body body;
         try {
             EntryFormat.Reader entry = sizeApart == 0
-                    ? new EntryFormat.Reader(row().payload())
-                    : outbox.store().readApart(row().id());
+                    ? new EntryFormat.Reader(message.payload())
+                    : outbox.store().readApart(message.id());
             body = EntryCodec.bodyOf(entry, envelope, outbox.adapter);
         } catch (StorageException outage) {
             return CompletableFuture.failedFuture(new SendDeferredException(outage));
@@ -169,7 +227,9 @@ final class SendJob extends Job {
         if (state() == JobState.ABANDONED) {
             return;
         }
-        if (failure instanceof SendDeferredException) {
+        if (failure instanceof SendDeferredException deferral && deferral.isChatAway() && outbox.held != null) {
+            hold(envelope);
+        } else if (failure instanceof SendDeferredException) {
             deferred(envelope, recalled);
         } else if (failure != null) {
             failed(envelope, failure);
@@ -192,9 +252,9 @@ final class SendJob extends Job {
 
     private void sent(Envelope envelope, @Nullable Object result) {
         sentResult = result;
-        Receipts.Waiter waiter = outbox.receipts.take(row().id());
+        Receipts.Waiter waiter = outbox.receipts.take(message.id());
         if (waiter == null && envelope.awaited() && result != null) {
-            effects = List.of(outbox.receipts.ofSent(row().id(), result));
+            effects = List.of(outbox.receipts.ofSent(message.id(), result));
         }
         effects = Stream.concat(effects.stream(), Stream.ofNullable(deletion)).toList();
         outbox.hooks.sent(envelope, executorOf(waiter), () -> {
@@ -202,26 +262,32 @@ final class SendJob extends Job {
                 waiter.result().complete(result);
             }
         });
+        passOn();
         finish(Ending.DONE);
     }
 
     private void failed(Envelope envelope, Throwable cause) {
         MessageFailed.Reason reason = outbox.hooks.reasonOf(cause);
         failureReason = reason;
-        Receipts.Waiter waiter = outbox.receipts.take(row().id());
+        Receipts.Waiter waiter = outbox.receipts.take(message.id());
         if (waiter == null && envelope.awaited()) {
-            effects = List.of(outbox.receipts.ofFailure(row().id(), reason, cause));
+            effects = List.of(outbox.receipts.ofFailure(message.id(), reason, cause));
         }
         Executor executor = executorOf(waiter);
         // After the commit, so that whoever hears of the failure can replay the message.
-        report = () -> outbox.hooks.failed(row().id(), envelope, cause, executor, () -> {
+        report = () -> outbox.hooks.failed(message.id(), envelope, cause, executor, () -> {
             if (waiter != null) {
                 waiter.result().completeExceptionally(cause);
             }
         });
         queue.reportAtLatestOnClose(this);
-        if (reason == MessageFailed.Reason.EXPIRED || (owner != null && !owner.keeps(reason))) {
+        keptAsFailed = reason != MessageFailed.Reason.EXPIRED && (owner == null || owner.keeps(reason));
+        passOn();
+        if (!keptAsFailed) {
             finish(Ending.CANCELLED);
+        } else if (releases()) {
+            addEffects(outbox.store().failure(message.id(), envelope, message.payload(), cause));
+            finish(Ending.DONE);
         } else {
             fail(cause);
         }
@@ -244,7 +310,7 @@ final class SendJob extends Job {
     protected List<FinishEffect> effects(Ending how) {
         List<FinishEffect> all = new ArrayList<>(effects);
         if (sizeApart != 0) {
-            all.addAll(outbox.store().afterApart(row().id(), how == Ending.FAILED));
+            all.addAll(outbox.store().afterApart(message.id(), keptAsFailed || how == Ending.FAILED));
         }
         if (owner != null) {
             all.add(owner.effectOf(row(), sentResult, failureReason));
@@ -260,6 +326,7 @@ final class SendJob extends Job {
     @Override
     protected void committed(Ending how, int entries) {
         queue.committed(this);
+        commit.complete(null);
         if (owner != null) {
             queue.noticeBulk();
         }
@@ -280,6 +347,6 @@ final class SendJob extends Job {
 
     @Override
     public String toString() {
-        return "message " + row().id() + " for chat " + row().lane();
+        return "message " + message.id() + " for chat " + row().lane();
     }
 }

@@ -9,8 +9,8 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Inbox;
-import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
 import dev.lifecycle.bot.internal.SceneEvent;
+import dev.lifecycle.bot.internal.plugins.DefaultPluginContext;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.HandlerMatch;
@@ -335,7 +335,8 @@ final class DefaultUpdateContext implements UpdateContext {
     boolean isTalkingToBot() {
         Chat chat = update().chat();
         return isAddressed()
-                || replies.isForPress() || (update().chat() == null && update().replyTarget() != null)
+                || replies.isForPress()
+                || (update().chat() == null && update().replyTarget() != null)
                 || (IncomingUpdate.MESSAGE.equals(update().type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
     }
 

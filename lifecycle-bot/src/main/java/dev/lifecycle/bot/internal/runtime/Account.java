@@ -304,7 +304,7 @@ final class Account implements Intake {
 
     @Override
     public void chatReturned(Chat chat) {
-        outbox.wake();
+        outbox.chatReturned(chat);
     }
 
     @Override

@@ -1,20 +1,21 @@
 package dev.lifecycle.bot.internal.outbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.ReplyKey;
 import dev.lifecycle.bot.message.Text;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import java.net.URI;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ReplyCodecTests {
 
@@ -44,7 +45,12 @@ class ReplyCodecTests {
         Reply reply = Reply.of(Text.of("x" + word()).bold(word()).link(word(), URL))
                 .with(Stream.generate(this::anyFile).limit(random.nextInt(4)).toList());
         reply = switch (random.nextInt(6)) {
-            case 0 -> reply.rows(Stream.generate(this::anyButton).limit(random.nextInt(9)).toList(), 3);
+            case 0 ->
+                reply.rows(
+                        Stream.generate(this::anyButton)
+                                .limit(random.nextInt(9))
+                                .toList(),
+                        3);
             case 1 -> reply.keyRow(word(), word()).keyRow(ReplyKey.contact(word()), ReplyKey.webApp(word(), URL));
             case 2 -> reply.keyRow(ReplyKey.location(word())).oneTimeKeys();
             case 3 -> reply.removeKeys();
@@ -74,10 +80,14 @@ class ReplyCodecTests {
     private Media anyFile() {
         return new Media(
                 random.nextBoolean() ? Media.Kind.PHOTO : Media.Kind.VIDEO,
-                random.nextBoolean() ? new Media.Remote(word()) : new Media.Bytes(word(), new byte[] {(byte) random.nextInt()}));
+                random.nextBoolean()
+                        ? new Media.Remote(word())
+                        : new Media.Bytes(word(), new byte[] {(byte) random.nextInt()}));
     }
 
     private String word() {
-        return random.ints(1 + random.nextInt(4), 0, PIECES.length).mapToObj(at -> PIECES[at]).collect(Collectors.joining());
+        return random.ints(1 + random.nextInt(4), 0, PIECES.length)
+                .mapToObj(at -> PIECES[at])
+                .collect(Collectors.joining());
     }
 }

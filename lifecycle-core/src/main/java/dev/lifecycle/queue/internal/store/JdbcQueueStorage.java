@@ -9,6 +9,7 @@ import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.StoredEntry;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
@@ -101,6 +102,15 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     @Override
     public int laneSize(String queue, String lane, int most) {
         return LaneQueries.size(database, queue, lane, most);
+    }
+
+    @Override
+    public List<StoredEntry> timedBulk(String queue, String lane, int limit) {
+        // The priority is a literal, so that the partial index on the lanes of bulk entries applies.
+        String select = "SELECT entry_id, payload FROM " + StagedRows.TABLE
+                + " WHERE queue = ? AND priority = 1 AND lane = ? AND due_at <> 0 ORDER BY id LIMIT ?";
+        return database.query(
+                select, row -> new StoredEntry(0, row.text(1), lane, row.bytes(2), 0, 0), queue, lane, limit);
     }
 
     @Override

@@ -136,6 +136,11 @@ public final class MemoryQueueStorage implements QueueStorage {
     }
 
     @Override
+    public List<StoredEntry> timedBulk(String queue, String lane, int limit) {
+        return staging.timedBulk(queue, lane, limit);
+    }
+
+    @Override
     public byte @Nullable [] stagedPayload(String queue, String name) {
         return staging.payload(queue, name);
     }

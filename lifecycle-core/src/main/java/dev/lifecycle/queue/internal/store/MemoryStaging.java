@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StagingChange.Priority;
 import dev.lifecycle.queue.spi.StagingChange.Put;
+import dev.lifecycle.queue.spi.StoredEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -129,6 +130,17 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
                 .filter(put -> put.dueAtMillis() == 0)
                 .map(Put::lane)
                 .filter(Objects::nonNull);
+    }
+
+    synchronized List<StoredEntry> timedBulk(String queue, String lane, int limit) {
+        return entries(queue, Priority.BULK).stream()
+                .filter(staged -> staged.put().dueAtMillis() != 0
+                        && lane.equals(staged.put().lane()))
+                .sorted(Comparator.comparingLong(Staged::serial))
+                .limit(limit)
+                .map(staged ->
+                        new StoredEntry(0, staged.put().id(), lane, staged.put().payload(), 0, 0))
+                .toList();
     }
 
     synchronized byte @Nullable [] payload(String queue, String name) {
