@@ -104,7 +104,10 @@ class PollingTests extends FakeTelegramFixture {
     @Test
     void anAlbumComesInOneBatchHoweverLongItTakesToBuild() {
         var kit = new TestKit(
-                Map.of(TestKit.FIRST_ACCOUNT, telegram), List.of(), new TestKit.Application(List.of(), new LifecycleBus()), null);
+                Map.of(TestKit.FIRST_ACCOUNT, telegram),
+                List.of(),
+                new TestKit.Application(List.of(), new LifecycleBus()),
+                null);
         var poll = start("getUpdates", "{'offset':1,'timeout':50}");
         until(telegram::isPollParked);
 

@@ -154,10 +154,10 @@ public interface IncomingUpdate {
     }
 
     /**
-     * Set if the chat is not the bot's own but one that it serves for a business account. Such a chat has nothing to do with
+     * Names the other account for which the bot serves this chat, if the chat is not its own. Such a chat has nothing to do with
      * the bot's own chat of the same id, and has scenes of its own.
      */
-    default @Nullable String businessConnectionId() {
+    default @Nullable String onBehalfOf() {
         return null;
     }
 

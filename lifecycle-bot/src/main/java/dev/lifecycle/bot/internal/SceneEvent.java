@@ -127,8 +127,8 @@ public record SceneEvent(
     }
 
     @Override
-    public @Nullable String businessConnectionId() {
-        return owner.businessConnectionId();
+    public @Nullable String onBehalfOf() {
+        return owner.onBehalfOf();
     }
 
     @Override
@@ -140,7 +140,7 @@ public record SceneEvent(
                 .put("dueAt", dueAtMillis)
                 .put("heldUntil", heldUntilMillis)
                 .put("topic", topicId())
-                .put("business", businessConnectionId());
+                .put("business", onBehalfOf());
         Chat chat = chat();
         if (chat != null) {
             json.putObject("chat")

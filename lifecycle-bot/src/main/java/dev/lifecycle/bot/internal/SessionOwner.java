@@ -10,14 +10,14 @@ public record SessionOwner(
         @Nullable Chat chat,
         @Nullable Sender sender,
         @Nullable String topicId,
-        @Nullable String businessConnectionId) {
+        @Nullable String onBehalfOf) {
 
     public static SessionOwner of(IncomingUpdate update) {
-        return new SessionOwner(update.chat(), update.sender(), update.topicId(), update.businessConnectionId());
+        return new SessionOwner(update.chat(), update.sender(), update.topicId(), update.onBehalfOf());
     }
 
     /** Somebody else in the same place. */
     public SessionOwner with(Sender other) {
-        return new SessionOwner(chat, other, topicId, businessConnectionId);
+        return new SessionOwner(chat, other, topicId, onBehalfOf);
     }
 }

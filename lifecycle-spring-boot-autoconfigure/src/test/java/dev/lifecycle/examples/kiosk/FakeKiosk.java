@@ -30,7 +30,8 @@ final class FakeKiosk implements KioskClient, ChatDriver {
     }
 
     @Override
-    public CompletableFuture<String> show(String customer, @Nullable String replaced, String text, Map<String, String> buttons) {
+    public CompletableFuture<String> show(
+            String customer, @Nullable String replaced, String text, Map<String, String> buttons) {
         int id = replaced == null ? ids.incrementAndGet() : Integer.parseInt(replaced);
         var message = new BotMessage(id, text, List.copyOf(buttons.keySet()), buttons);
         if (replaced == null) {
@@ -63,10 +64,13 @@ final class FakeKiosk implements KioskClient, ChatDriver {
     }
 
     private void deliver(ChatUser user, @Nullable String text, @Nullable String data, int messageId) {
-        var update = new KioskUpdate("u" + ids.incrementAndGet(), Long.toString(user.id()), text, data, Integer.toString(messageId));
+        var update = new KioskUpdate(
+                "u" + ids.incrementAndGet(), Long.toString(user.id()), text, data, Integer.toString(messageId));
         unconfirmed.incrementAndGet();
         delivery.execute(() -> {
-            Waits.until(() -> listener.apply(update).handle((safe, refusal) -> refusal == null).get());
+            Waits.until(() -> listener.apply(update)
+                    .handle((safe, refusal) -> refusal == null)
+                    .get());
             unconfirmed.decrementAndGet();
         });
     }

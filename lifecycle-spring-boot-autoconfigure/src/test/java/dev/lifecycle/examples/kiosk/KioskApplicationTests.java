@@ -22,7 +22,10 @@ import org.telegram.telegrambots.meta.api.objects.message.Message;
 
 /** An application's own adapter beside Telegram's. */
 @LifecycleTest
-@SpringBootTest(classes = KioskApplicationTests.Application.class, properties = "kiosk.key=${UNSET_KIOSK_KEY}", webEnvironment = SpringBootTest.WebEnvironment.NONE)
+@SpringBootTest(
+        classes = KioskApplicationTests.Application.class,
+        properties = "kiosk.key=${UNSET_KIOSK_KEY}",
+        webEnvironment = SpringBootTest.WebEnvironment.NONE)
 class KioskApplicationTests {
 
     private static final FakeKiosk KIOSK = new FakeKiosk();
@@ -72,9 +75,16 @@ class KioskApplicationTests {
 
     @Test
     void aHandlerWithAPlatformsTypeGetsOnlyThatPlatformsUpdates(Conversation user) {
-        user.send("/who").expectReply("Telegram user " + user.userId()).send("/receipt").expectReply("Unknown");
+        user.send("/who")
+                .expectReply("Telegram user " + user.userId())
+                .send("/receipt")
+                .expectReply("Unknown");
 
-        user.on("kiosk").send("/who").expectReply("Customer " + user.userId()).send("/receipt").expectReply("Printed");
+        user.on("kiosk")
+                .send("/who")
+                .expectReply("Customer " + user.userId())
+                .send("/receipt")
+                .expectReply("Printed");
     }
 
     @Test

@@ -12,5 +12,6 @@ interface KioskClient {
     void listen(Function<KioskUpdate, CompletableFuture<Void>> listener);
 
     /** Shows a new message, or new content for that one, and gives its id. The buttons' data is under their labels. */
-    CompletableFuture<String> show(String customer, @Nullable String replaced, String text, Map<String, String> buttons);
+    CompletableFuture<String> show(
+            String customer, @Nullable String replaced, String text, Map<String, String> buttons);
 }

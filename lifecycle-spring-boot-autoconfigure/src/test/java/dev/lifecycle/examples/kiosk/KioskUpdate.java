@@ -7,8 +7,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What a customer has typed, or which button of which message they have pressed. */
-record KioskUpdate(String id, String customer, @Nullable String text, @Nullable String buttonData, String messageId)
-        implements IncomingUpdate {
+record KioskUpdate(
+        String id,
+        String customer,
+        @Nullable String text,
+        @Nullable String buttonData,
+        String messageId) implements IncomingUpdate {
 
     @Override
     public String type() {

@@ -29,7 +29,7 @@ public final class MessageChecks {
                 !edit || MessagePart.canBeEdit(reply),
                 "A message cannot be edited into an album or a voice message, or into one that has keys or forces a reply");
         boolean asInline = message.cause() instanceof TelegramUpdate cause && cause.chat() == null;
-        boolean business = message.cause() != null && message.cause().businessConnectionId() != null;
+        boolean business = message.cause() != null && message.cause().onBehalfOf() != null;
         if (asInline || business || GROUP_OR_CHANNEL.matcher(chat.id()).matches()) {
             require(
                     !needsPrivateChat(reply),

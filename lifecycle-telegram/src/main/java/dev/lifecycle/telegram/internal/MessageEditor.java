@@ -115,7 +115,7 @@ record MessageEditor(
                     .put("receiver_user_id", ephemeral.userId())
                     .put("ephemeral_message_id", PartIds.number(id.substring(PartIds.EPHEMERAL.length())));
         }
-        String business = cause == null ? null : cause.businessConnectionId();
+        String business = cause == null ? null : cause.onBehalfOf();
         if (business != null) {
             parameters.put("business_connection_id", business);
         }

@@ -40,8 +40,8 @@ final class MessageParameters {
         } else if (thread != null && !(thread.equals(GENERAL_TOPIC) && chat.id().startsWith("-"))) {
             parameters.put("message_thread_id", Long.parseLong(thread));
         }
-        if (cause != null && cause.businessConnectionId() != null) {
-            parameters.put("business_connection_id", cause.businessConnectionId());
+        if (cause != null && cause.onBehalfOf() != null) {
+            parameters.put("business_connection_id", cause.onBehalfOf());
         }
         return parameters;
     }

@@ -389,7 +389,7 @@ public final class TelegramUpdate implements IncomingUpdate {
     }
 
     @Override
-    public @Nullable String businessConnectionId() {
+    public @Nullable String onBehalfOf() {
         return place.businessConnection();
     }
 

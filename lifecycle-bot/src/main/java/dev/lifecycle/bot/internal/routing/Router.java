@@ -222,7 +222,7 @@ public final class Router {
 
     private static boolean isNewMessage(IncomingUpdate update) {
         return IncomingUpdate.MESSAGE.equals(update.type())
-                || (update.businessConnectionId() != null && IncomingUpdate.MESSAGE.equals(update.eventType()));
+                || (update.onBehalfOf() != null && IncomingUpdate.MESSAGE.equals(update.eventType()));
     }
 
     private static boolean stepTakes(ActiveStep at, IncomingUpdate message, boolean command) {

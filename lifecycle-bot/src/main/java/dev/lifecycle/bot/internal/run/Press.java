@@ -154,12 +154,7 @@ final class Press {
         return chat == null || sender == null || message == null
                 ? null
                 : String.join(
-                        " ",
-                        "redraw",
-                        Objects.toString(update.businessConnectionId(), ""),
-                        chat.id(),
-                        message,
-                        sender.id());
+                        " ", "redraw", Objects.toString(update.onBehalfOf(), ""), chat.id(), message, sender.id());
     }
 
     private static ButtonPayload unmarked(ButtonPayload payload) {

@@ -17,9 +17,7 @@ final class SessionKeys {
         if (key != null && scope != SceneScope.USER && owner.topicId() != null) {
             key += " topic " + owner.topicId();
         }
-        return key == null || owner.businessConnectionId() == null
-                ? key
-                : key + " business " + owner.businessConnectionId();
+        return key == null || owner.onBehalfOf() == null ? key : key + " business " + owner.onBehalfOf();
     }
 
     /** The key as it is outside topics and business chats, and as it was everywhere in storage format 1. */

@@ -122,7 +122,7 @@ final class SessionLookup {
 
     /** In a business chat only presses reached those sessions. */
     private boolean readsFormatOneKeys() {
-        return owner.businessConnectionId() == null
+        return owner.onBehalfOf() == null
                 ? owner.topicId() != null
                 : delivery.update().buttonData() != null;
     }
