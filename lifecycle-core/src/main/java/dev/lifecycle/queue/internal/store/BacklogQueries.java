@@ -34,7 +34,7 @@ final class BacklogQueries {
     }
 
     private static QueueBacklog of(Database database, String queue, long now) {
-        long due = count(database, " FROM lifecycle_inbox" + OF_QUEUE, queue);
+        long due = 0;
         long later = 0;
         long oldest = first(database, "SELECT received_at FROM lifecycle_inbox" + OF_QUEUE + " ORDER BY seq", queue);
         for (StagingChange.Priority priority : StagingChange.Priority.values()) {
@@ -43,6 +43,8 @@ final class BacklogQueries {
             later += count(database, STAGED + "> ?", queue, code, now);
             oldest = Math.min(oldest, first(database, "SELECT due_at" + STAGED + "> 0 ORDER BY due_at", queue, code));
         }
+        // After the staged entries, so that one which is admitted meanwhile is not missed.
+        due += count(database, " FROM lifecycle_inbox" + OF_QUEUE, queue);
         return QueueBacklog.of(
                 queue, due, later, now - oldest, count(database, " FROM lifecycle_failed" + OF_QUEUE, queue));
     }

@@ -68,11 +68,17 @@ public final class MemoryQueueStorage implements QueueStorage {
 
     private QueueBacklog backlogOf(String queue, long now) {
         MemoryQueueStore.Content content = contentOf(queue);
-        long due = content.entries.size();
+        long[] staged;
+        long due;
+        // In one step, so that an entry which is being admitted is not missed.
+        synchronized (staging) {
+            staged = staging.dueTimes(queue);
+            due = content.entries.size();
+        }
         long later = 0;
         Map.Entry<Long, StoredEntry> first = content.entries.firstEntry();
         long oldest = first == null ? now : first.getValue().receivedAtMillis();
-        for (long dueAt : staging.dueTimes(queue)) {
+        for (long dueAt : staged) {
             if (dueAt > now) {
                 later++;
             } else {
