@@ -56,6 +56,7 @@ public final class EventsSuite {
                 "Commit to handler, p50 ms",
                 "p99 ms");
         table.row(measure("No event", "NoEvents", "postgres", "lifecycle"));
+        table.row(measure("One more insert", "OneMoreInsert", "postgres", "lifecycle"));
         table.row(measure("Lifecycle", "LifecycleEvents", "postgres", "lifecycle"));
         if (options.subjects().isEmpty()) {
             table.row(measure("db-scheduler", "DbSchedulerEvents", "postgres", "db-scheduler"));

@@ -5,11 +5,11 @@ import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.internal.text.TextPager;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
+import dev.lifecycle.queue.internal.QueueThreads;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +38,7 @@ final class DefaultDraft implements Draft {
     private final ReentrantLock writing = new ReentrantLock();
 
     private final Replies replies;
-    private final ScheduledExecutorService timer;
+    private final QueueThreads threads;
     private final TextPager text;
     private Page page;
     private boolean finished;
@@ -47,9 +47,9 @@ final class DefaultDraft implements Draft {
     private Future<?> nextShow = NOTHING;
     private volatile CompletableFuture<?> lastSend = NOTHING;
 
-    DefaultDraft(Replies replies, ScheduledExecutorService timer) {
+    DefaultDraft(Replies replies, QueueThreads threads) {
         this.replies = replies;
-        this.timer = timer;
+        this.threads = threads;
         this.page = new Page(replies.newPreview());
         this.text = new TextPager(page.preview.limits());
     }
@@ -145,7 +145,7 @@ final class DefaultDraft implements Draft {
             if (failure != null) {
                 log.debug("Could not show a draft: {}", failure.toString());
             }
-            timer.schedule(this::rested, shown.preview.interval().toNanos(), TimeUnit.NANOSECONDS);
+            threads.clock().schedule(threads.timer(), shown.preview.interval(), this::rested);
         });
     }
 
@@ -164,8 +164,8 @@ final class DefaultDraft implements Draft {
     private synchronized void rested() {
         showingOrResting = false;
         if (!page.closed) {
-            long wait = changed ? 0 : page.preview.keepAlive().toNanos();
-            nextShow = timer.schedule(this::show, wait, TimeUnit.NANOSECONDS);
+            Duration wait = changed ? Duration.ZERO : page.preview.keepAlive();
+            nextShow = threads.clock().schedule(threads.timer(), wait, this::show);
         }
     }
 }

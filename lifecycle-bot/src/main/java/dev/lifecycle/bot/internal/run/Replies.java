@@ -236,7 +236,7 @@ final class Replies {
         if (isForPress() && update.chat() == null) {
             throw new IllegalStateException("This " + update.type() + " update has no chat");
         }
-        var draft = new DefaultDraft(this, account.workers().timer());
+        var draft = new DefaultDraft(this, account.workers());
         synchronized (this) {
             if (draftsEnded) {
                 throw new IllegalStateException(
