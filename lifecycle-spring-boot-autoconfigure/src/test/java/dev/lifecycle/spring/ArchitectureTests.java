@@ -49,7 +49,7 @@ class ArchitectureTests {
             Map.entry("storage", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("telegram", Set.of("bus", "hooks", "bot")),
             Map.entry("kafka", Set.of("bus", "hooks", "database", "queue", "bot")),
-            Map.entry("test", Set.of("bus", "hooks", "bot")),
+            Map.entry("test", Set.of("bus", "hooks", "bot", "storage")),
             Map.entry(
                     "spring",
                     Set.of("bus", "hooks", "database", "queue", "events", "bot", "storage", "telegram", "kafka")));

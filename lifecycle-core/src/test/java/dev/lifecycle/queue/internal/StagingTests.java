@@ -130,6 +130,22 @@ class StagingTests {
 
     @ParameterizedTest
     @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void aLanesTimedBulkEntriesAreReadAsTheyWereStaged(String backend) {
+        start(backend, 10);
+        byte[] payload = {1};
+        storage.stage(List.of(
+                new StagingChange.Put("other", "first", "a", payload, StagingChange.Priority.BULK, 900, "first"),
+                new StagingChange.Put("other", "untimed", "a", payload, StagingChange.Priority.BULK),
+                new StagingChange.Put("other", "normal", "a", payload, StagingChange.Priority.NORMAL, 500, null),
+                new StagingChange.Put("other", "elsewhere", "b", payload, StagingChange.Priority.BULK, 500, null),
+                new StagingChange.Put("other", "second", "a", payload, StagingChange.Priority.BULK, 100, "second")));
+
+        assertThat(storage.timedBulk("other", "a", 10)).map(StoredEntry::id).containsExactly("first", "second");
+        assertThat(storage.timedBulk("other", "a", 1)).map(StoredEntry::payload).containsExactly(payload);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
     void eachLaneRunsInTheOrderWrittenThroughASmallMemory(String backend) {
         start(backend, 16);
         var random = new Random(1);
