@@ -208,6 +208,62 @@ class BroadcastTests {
 
     @ParameterizedTest
     @EnumSource
+    void eachFileOfAnAlbumIsUploadedOnce(Backend backend) {
+        Broadcasts broadcasts = running(backend).broadcasts();
+        Media logo = photo("logo.png");
+        Media known = Media.photo("known");
+
+        broadcasts.start("shared", chats(10), NEWS.with(List.of(logo, known, photo("b.png"))));
+        assertThat(awaitEnd(broadcasts, "shared").sent()).isEqualTo(10);
+        broadcasts.start(
+                "own",
+                LongStream.range(20, 30).boxed(),
+                chat -> Chat.of(chat.toString()),
+                chat -> NEWS.with(List.of(photo(chat + ".png"), logo)));
+        assertThat(awaitEnd(broadcasts, "own").sent()).isEqualTo(10);
+
+        List<ApiCall> albums = telegram.calls("sendMediaGroup");
+        assertThat(albums.subList(0, 10))
+                .extracting(call -> call.files().size())
+                .containsExactly(2, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        assertThat(albums.get(9).parameters().get("media").findValuesAsText("media"))
+                .containsExactly("file_1", "known", "file_2");
+        assertThat(albums.subList(11, 20)).allSatisfy(call -> {
+            assertThat(call.files().values()).extracting("fileName").containsExactly(call.chatId() + ".png");
+            assertThat(call.parameters().at("/media/1/media").asText()).isEqualTo("file_4");
+        });
+    }
+
+    @Test
+    void itGoesOnAfterAnOutageOfTheStorageAndNothingRepeats() throws SQLException {
+        Broadcasts broadcasts = running(Backend.POSTGRES).broadcasts();
+        broadcasts.start("sale", chats(200), NEWS);
+        Waits.until(() -> telegram.sent().size() >= 40);
+        List<String> hooks = new CopyOnWriteArrayList<>();
+        bots.get(0).bus().on(Hooks.STORAGE_UNREACHABLE, outage -> {
+            hooks.add(outage.backend());
+        });
+
+        try (Connection own = DriverManager.getConnection(place);
+                Connection other = DriverManager.getConnection(Postgres.shared().newDatabase());
+                Statement inside = own.createStatement();
+                Statement outside = other.createStatement()) {
+            outside.execute("ALTER DATABASE " + own.getCatalog() + " ALLOW_CONNECTIONS false");
+            inside.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
+            advanceUntil(() -> !hooks.isEmpty());
+            assertThat(telegram.sent()).hasSizeLessThan(200);
+            outside.execute("ALTER DATABASE " + own.getCatalog() + " ALLOW_CONNECTIONS true");
+        }
+        clock.advance(Duration.ofMinutes(1));
+        advanceUntil(() -> telegram.sent().size() >= 200);
+
+        assertThat(awaitEnd(broadcasts, "sale").sent()).isEqualTo(200);
+        assertSentOnceTo(200);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void eachRecipientGetsItsOwnFileThoughThePathIsTheSame(Backend backend) {
         Broadcasts broadcasts = running(backend).broadcasts();
         Path invoice = directory.resolve("invoice.txt");
@@ -394,6 +450,10 @@ class BroadcastTests {
             count.next();
             return count.getLong(1);
         }
+    }
+
+    private static Media photo(String name) {
+        return new Media(Media.Kind.PHOTO, new Media.Bytes(name, new byte[] {1}));
     }
 
     private static LongStream chats(int count) {

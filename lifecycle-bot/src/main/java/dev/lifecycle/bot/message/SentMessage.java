@@ -16,6 +16,12 @@ public interface SentMessage {
         return null;
     }
 
+    /** As {@link #media}, for each of an album's files in order. */
+    default List<Media> files() {
+        Media media = media();
+        return media == null ? List.of() : List.of(media);
+    }
+
     /** The ids of all that it was sent as: a long text or an album is several of the platform's messages. Only its adapter reads them. */
     default List<String> partIds() {
         return List.of(id());

@@ -246,32 +246,32 @@ final class JdbcBroadcastTables implements BroadcastTables {
     }
 
     @Override
-    public Optional<Media.Source> beginUpload(long list, String key, long number) {
-        String take =
-                "UPDATE lifecycle_broadcast_file SET uploader = ? WHERE list = ? AND file = ? AND uploader IS NULL"
-                        + " RETURNING file_name, content, CASE WHEN content IS NULL THEN 0 ELSE 1 END";
-        return first(
-                take,
-                row -> row.number(3) == 0
-                        ? new Media.Local(Path.of(row.text(1)))
-                        : new Media.Bytes(row.text(1), row.bytes(2)),
-                number,
-                list,
-                key);
+    public boolean isUploading(long list, String key) {
+        String select = "SELECT 1 FROM lifecycle_broadcast_file WHERE list = ? AND file = ? AND uploader IS NOT NULL";
+        return call(same -> connection.exists(select, list, key));
     }
 
     @Override
-    public boolean endUpload(long list, long number, @Nullable Media copy) {
-        String end = "UPDATE lifecycle_broadcast_file SET uploader = NULL";
-        String where = " WHERE list = ? AND uploader = ?";
-        return (copy != null && copy.source() instanceof Media.Remote remote)
-                ? change(
-                        end + ", remote_kind = ?, remote_id = ?, content = NULL" + where,
-                        copy.kind().name(),
-                        remote.idOrUrl(),
-                        list,
-                        number)
-                : change(end + where, list, number);
+    public Media.Source beginUpload(long list, String key, long number) {
+        String take = "UPDATE lifecycle_broadcast_file SET uploader = ? WHERE list = ? AND file = ?"
+                + " RETURNING file_name, content, CASE WHEN content IS NULL THEN 0 ELSE 1 END";
+        Row.Reader<Media.Source> reader = row ->
+                row.number(3) == 0 ? new Media.Local(Path.of(row.text(1))) : new Media.Bytes(row.text(1), row.bytes(2));
+        return first(take, reader, number, list, key).orElseThrow();
+    }
+
+    @Override
+    public List<String> endUploads(long list, long number) {
+        String end =
+                "UPDATE lifecycle_broadcast_file SET uploader = NULL WHERE list = ? AND uploader = ? RETURNING file";
+        return query(end, row -> row.text(1), list, number);
+    }
+
+    @Override
+    public void keepCopy(long list, String key, Media copy) {
+        String update =
+                "UPDATE lifecycle_broadcast_file SET remote_kind = ?, remote_id = ?, content = NULL WHERE list = ? AND file = ?";
+        change(update, copy.kind().name(), ((Media.Remote) copy.source()).idOrUrl(), list, key);
     }
 
     @Override

@@ -30,7 +30,7 @@ final class MemoryBroadcastTables implements BroadcastTables {
         final Set<Long> queued = new HashSet<>();
         final Map<String, Media.Source> files = new HashMap<>();
         final Map<String, Media> copies = new HashMap<>();
-        final Map<Long, String> uploading = new HashMap<>();
+        final Map<String, Long> uploaders = new HashMap<>();
 
         @Nullable
         Content shared;
@@ -178,24 +178,31 @@ final class MemoryBroadcastTables implements BroadcastTables {
     }
 
     @Override
-    public Optional<Media.Source> beginUpload(long list, String key, long number) {
-        StoredList stored = stored(list);
-        if (stored.uploading.containsValue(key)) {
-            return Optional.empty();
-        }
-        stored.uploading.put(number, key);
-        return Optional.ofNullable(stored.files.get(key));
+    public boolean isUploading(long list, String key) {
+        return stored(list).uploaders.containsKey(key);
     }
 
     @Override
-    public boolean endUpload(long list, long number, @Nullable Media copy) {
-        StoredList stored = stored(list);
-        String key = stored.uploading.remove(number);
-        if (key != null && copy != null) {
-            stored.copies.put(key, copy);
-            stored.files.remove(key);
-        }
-        return key != null;
+    public Media.Source beginUpload(long list, String key, long number) {
+        stored(list).uploaders.put(key, number);
+        return requireNonNull(stored(list).files.get(key));
+    }
+
+    @Override
+    public List<String> endUploads(long list, long number) {
+        Map<String, Long> uploaders = stored(list).uploaders;
+        List<String> keys = uploaders.entrySet().stream()
+                .filter(upload -> upload.getValue() == number)
+                .map(Map.Entry::getKey)
+                .toList();
+        keys.forEach(uploaders::remove);
+        return keys;
+    }
+
+    @Override
+    public void keepCopy(long list, String key, Media copy) {
+        stored(list).copies.put(key, copy);
+        stored(list).files.remove(key);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.time.LifecycleClock;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +24,20 @@ public record StoredQueueView(
         String queue,
         CircuitBreaker breaker,
         LifecycleClock clock,
-        Function<byte[], String> reader)
+        Function<byte[], String> reader,
+        StagingChange.Priority replayPriority)
         implements ManagedQueue {
+
+    /** One whose replays have the normal priority. */
+    public StoredQueueView(
+            String name,
+            QueueStorage storage,
+            String queue,
+            CircuitBreaker breaker,
+            LifecycleClock clock,
+            Function<byte[], String> reader) {
+        this(name, storage, queue, breaker, clock, reader, StagingChange.Priority.NORMAL);
+    }
 
     @Override
     public QueueBacklog backlog() {
@@ -45,7 +58,7 @@ public record StoredQueueView(
 
     @Override
     public boolean replay(String id) {
-        return breaker.call(() -> storage.replay(queue, id));
+        return breaker.call(() -> storage.replay(queue, id, replayPriority));
     }
 
     @Override

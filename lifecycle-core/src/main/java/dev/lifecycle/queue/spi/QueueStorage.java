@@ -62,7 +62,12 @@ public interface QueueStorage extends AutoCloseable {
     byte @Nullable [] failedPayload(String queue, String id);
 
     /** Stages a failed entry again, as a possible repeat, and tells whether there was one. */
-    boolean replay(String queue, String id);
+    default boolean replay(String queue, String id) {
+        return replay(queue, id, StagingChange.Priority.NORMAL);
+    }
+
+    /** As {@link #replay(String, String)}, with that priority. */
+    boolean replay(String queue, String id, StagingChange.Priority priority);
 
     /** Deletes a failed entry, and tells whether there was one. */
     boolean discard(String queue, String id);

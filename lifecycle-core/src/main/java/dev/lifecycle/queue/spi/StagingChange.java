@@ -53,6 +53,14 @@ public sealed interface StagingChange extends FinishEffect {
     record Remove(String queue, String name) implements StagingChange {}
 
     /**
+     * The name for a staged entry that cleans up after a failed entry of the same queue. It becomes due when that entry is discarded,
+     * expires or makes room for newer ones.
+     */
+    static String cleanUpName(String failedId) {
+        return "clean-up after " + failedId;
+    }
+
+    /**
      * Makes further changes only if the staged entry of that name has that id, or only if it has not. An entry that has
      * the id stays as it is until the transaction ends.
      */

@@ -27,6 +27,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -346,5 +347,34 @@ class StagingTests {
         }
 
         Waits.until(() -> ran.contains("accepted"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "sqlite", "postgres"})
+    void aFailedEntryIsCleanedUpAfterWhenItIsDiscardedCrowdedOutOrExpired(String backend) {
+        start(backend, 16);
+        List<StagingChange> changes = new ArrayList<>();
+        for (int i = 0; i < QueueStore.FAILED_LIMIT + 2; i++) {
+            var failed = new FailedEntry("f" + i, clock.instant().plusMillis(i), "Type", "why", "lane", null);
+            changes.add(new StagingChange.Fail("q", failed, new byte[0]));
+        }
+        for (String id : List.of("f0", "f5", "f9")) {
+            changes.add(new StagingChange.Put(
+                    "q",
+                    "after " + id,
+                    null,
+                    new byte[1],
+                    Priority.NORMAL,
+                    Long.MAX_VALUE,
+                    StagingChange.cleanUpName(id)));
+        }
+        storage.stage(changes);
+
+        assertThat(storage.discard("q", "f5")).isTrue();
+        clock.advance(Duration.ofMinutes(1));
+        Waits.eventually(() -> assertThat(ran).containsExactlyInAnyOrder("after f0", "after f5"));
+
+        clock.advance(Duration.ofDays(8));
+        Waits.until(() -> ran.contains("after f9"));
     }
 }

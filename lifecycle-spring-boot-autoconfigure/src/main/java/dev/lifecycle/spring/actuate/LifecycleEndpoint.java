@@ -40,7 +40,7 @@ class LifecycleEndpoint {
     /**
      * How a change went.
      *
-     * @param reason why it could not be made or awaited; null where it has run, well or not
+     * @param reason why it could not be made in whole, or awaited
      * @param count how many failed entries were replayed or discarded; null for other changes
      */
     record Result(

@@ -46,8 +46,8 @@ record QueueOperations(Supplier<List<ManagedQueue.Source>> sources) {
         }
         List<String> distinct = ids.stream().distinct().toList();
         Result result = apply(queue, any -> distinct, remedy);
-        return result.success()
-                ? new Result(Integer.valueOf(distinct.size()).equals(result.count()), null, result.count())
+        return result.success() && !Integer.valueOf(distinct.size()).equals(result.count())
+                ? new Result(false, "Not every id is that of a failed entry of this queue", result.count())
                 : result;
     }
 
@@ -104,7 +104,8 @@ record QueueOperations(Supplier<List<ManagedQueue.Source>> sources) {
     }
 
     private static @Nullable String contentOf(ManagedQueue queue, FailedEntry failed) {
-        String content = queue.content(failed.id());
+        String stored = queue.content(failed.id());
+        String content = stored == null ? null : Secrets.inText(stored);
         return content == null || content.codePointCount(0, content.length()) <= LONGEST_CONTENT
                 ? content
                 : content.substring(0, content.offsetByCodePoints(0, LONGEST_CONTENT)) + "…";

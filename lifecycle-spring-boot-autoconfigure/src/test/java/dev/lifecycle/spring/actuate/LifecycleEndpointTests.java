@@ -180,7 +180,7 @@ class LifecycleEndpointTests extends BotApplicationFixture {
         String discard = "{'action':'discard','queue':'inbox:telegram','ids':'" + ids.get(1) + "," + ids.get(3) + "'}";
 
         assertThat(count(app, discard)).isEqualTo(2);
-        assertThat(succeeds(app, discard)).isFalse();
+        assertThat(post(app, discard).body()).contains("\"success\":false", "Not every id");
         assertThat(count(app, "{'action':'discard-all','queue':'inbox:telegram','errorType':'Other'}"))
                 .isZero();
         assertThat(count(app, "{'action':'replay-all','queue':'inbox:telegram'}"))
@@ -206,19 +206,20 @@ class LifecycleEndpointTests extends BotApplicationFixture {
                 GRANT,
                 "management.endpoint.lifecycle.show-values=always");
         telegram.intercept(call -> call.is("sendMessage") ? Answer.error(400, "Bad Request: not today") : null);
-        telegram.say(7, "/order tea");
+        String order = "tea " + telegram.token();
+        telegram.say(7, "/order " + order);
         Waits.until(() -> queue(standBy, "outbox:telegram").get("failed").asInt() == 1);
         JsonNode failure = queue(standBy, "outbox:telegram").at("/failures/0");
 
         assertThat(failure.get("key").asText()).isEqualTo("7");
         assertThat(failure.get("handler").asText()).contains("order");
         assertThat(failure.get("errorMessage").asText()).contains("not today");
-        assertThat(failure.get("content").asText()).contains("tea");
+        assertThat(failure.get("content").asText()).contains("tea").doesNotContain(telegram.token());
 
         telegram.intercept(call -> null);
         assertThat(succeeds(standBy, "{'action':'replay','queue':'outbox:telegram','ids':" + failure.get("id") + "}"))
                 .isTrue();
-        assertThat(telegram.awaitTexts(7, 1)).containsExactly("tea");
+        assertThat(telegram.awaitTexts(7, 1)).containsExactly(order);
     }
 
     @Test

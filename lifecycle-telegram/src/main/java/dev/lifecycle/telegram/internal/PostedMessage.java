@@ -54,7 +54,18 @@ sealed interface PostedMessage extends SentMessage {
         @Override
         public @Nullable Media media() {
             JsonNode result = TelegramJson.resultOf(answer);
-            JsonNode message = result.isArray() ? result.path(0) : result;
+            return fileOf(result.isArray() ? result.path(0) : result);
+        }
+
+        @Override
+        public List<Media> files() {
+            JsonNode result = TelegramJson.resultOf(answer);
+            return (result.isArray() ? result.valueStream() : Stream.of(result))
+                    .flatMap(message -> Stream.ofNullable(fileOf(message)))
+                    .toList();
+        }
+
+        private static @Nullable Media fileOf(JsonNode message) {
             // Telegram may take a file for another kind than it was sent as. It lists an animation as a document too,
             // so
             // the order of the kinds matters.
@@ -74,15 +85,15 @@ sealed interface PostedMessage extends SentMessage {
     /**
      * A message that took several calls.
      *
-     * @param files how many of the first parts are files
+     * @param fileParts how many of the first parts are files
      */
-    record InParts(List<SentMessage> parts, int files) implements PostedMessage {
+    record InParts(List<SentMessage> parts, int fileParts) implements PostedMessage {
 
         @Override
         public List<String> partIds() {
             return Stream.concat(
-                            idsOf(parts.subList(0, files)).map(id -> PartIds.FILE + PartIds.withoutFileMark(id)),
-                            idsOf(parts.subList(files, parts.size())))
+                            idsOf(parts.subList(0, fileParts)).map(id -> PartIds.FILE + PartIds.withoutFileMark(id)),
+                            idsOf(parts.subList(fileParts, parts.size())))
                     .toList();
         }
 
@@ -93,6 +104,11 @@ sealed interface PostedMessage extends SentMessage {
         @Override
         public @Nullable Media media() {
             return parts.get(0).media();
+        }
+
+        @Override
+        public List<Media> files() {
+            return parts.stream().flatMap(part -> part.files().stream()).toList();
         }
     }
 }

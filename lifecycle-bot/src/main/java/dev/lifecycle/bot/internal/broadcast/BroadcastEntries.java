@@ -38,11 +38,12 @@ record BroadcastEntries(String account, String queue, MessageTemplates templates
     /**
      * The changes that queue a recipient's message.
      *
-     * @param file gives the file to send for the one in the stored reply
+     * @param files gives the files to send for those in the stored reply
      */
-    List<StagingChange> message(BroadcastRow broadcast, Recipient recipient, byte[] reply, UnaryOperator<Media> file) {
+    List<StagingChange> message(
+            BroadcastRow broadcast, Recipient recipient, byte[] reply, UnaryOperator<List<Media>> files) {
         String id = MESSAGE + broadcast.list + ":" + recipient.number();
-        return templates.changesFor(id, reply, recipient.chat(), file, "broadcast " + broadcast.id);
+        return templates.changesFor(id, reply, recipient.chat(), files, "broadcast " + broadcast.id);
     }
 
     /** An entry whose finish begins a broadcast. */
@@ -83,10 +84,10 @@ record BroadcastEntries(String account, String queue, MessageTemplates templates
             if (id.startsWith(BEGINNING)) {
                 ledger.begin(new String(entry.payload(), StandardCharsets.UTF_8), part(id, 2), part(id, 3));
             } else if (sent instanceof SentMessage message) {
-                ledger.count(part(id, 2), part(id, 3), BroadcastResult.SENT, message::media);
+                ledger.count(part(id, 2), part(id, 3), BroadcastResult.SENT, message::files);
             } else if (isMessage(entry)) {
                 BroadcastResult result = isUnreachable(failure) ? BroadcastResult.UNREACHABLE : BroadcastResult.FAILED;
-                ledger.count(part(id, 2), part(id, 3), result, () -> null);
+                ledger.count(part(id, 2), part(id, 3), result, List::of);
             }
             ledger.feed();
         });

@@ -8,15 +8,17 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * The rules of an account's broadcasts, within one transaction.
@@ -72,9 +74,9 @@ record BroadcastLedger(BroadcastTables tables, BroadcastEntries entries, long no
     /**
      * Counts a recipient's first result.
      *
-     * @param copy gives the platform's copy of the message's file, if it has named one
+     * @param copies gives the platform's copies of the message's files, if it has named any
      */
-    void count(long list, long number, BroadcastResult result, Supplier<@Nullable Media> copy) {
+    void count(long list, long number, BroadcastResult result, Supplier<List<Media>> copies) {
         BroadcastRow broadcast = tables.lockByList(list).orElse(null);
         if (broadcast == null || !tables.markDone(list, number)) {
             return;
@@ -85,10 +87,27 @@ record BroadcastLedger(BroadcastTables tables, BroadcastEntries entries, long no
             case UNREACHABLE -> broadcast.unreachable++;
             case FAILED -> broadcast.failed++;
         }
-        if (broadcast.uploads > 0 && tables.endUpload(list, number, copy.get())) {
+        List<String> uploaded = broadcast.uploads > 0 ? tables.endUploads(list, number) : List.of();
+        if (!uploaded.isEmpty()) {
             broadcast.uploads--;
+            keepCopies(list, number, uploaded, copies.get());
         }
         save(broadcast);
+    }
+
+    /** A file that gets no copy here is uploaded again for the next recipient. */
+    private void keepCopies(long list, long number, List<String> uploaded, List<Media> copies) {
+        Content own = tables.recipients(list, number - 1, 1).get(0).content();
+        List<String> keys = (own == null ? tables.sharedContent(list) : own).fileKeys();
+        if (copies.size() != keys.size()) {
+            return;
+        }
+        for (String key : uploaded) {
+            Media copy = copies.get(keys.indexOf(key));
+            if (copy.source() instanceof Media.Remote) {
+                tables.keepCopy(list, key, copy);
+            }
+        }
     }
 
     /** Fills the outbox's free places, in equal parts from the running broadcasts. Only for the outbox's holder. */
@@ -115,12 +134,12 @@ record BroadcastLedger(BroadcastTables tables, BroadcastEntries entries, long no
         for (Recipient recipient : page) {
             if (served.add(recipient.address())) {
                 Content content = Objects.requireNonNull(shared == null ? recipient.content() : shared);
-                Optional<UnaryOperator<Media>> file =
-                        numbers.size() < share ? fileFor(broadcast, recipient, content) : Optional.empty();
-                if (file.isEmpty()) {
+                Optional<UnaryOperator<List<Media>>> files =
+                        numbers.size() < share ? filesFor(broadcast, recipient, content) : Optional.empty();
+                if (files.isEmpty()) {
                     break;
                 }
-                changes.addAll(entries.message(broadcast, recipient, content.reply(), file.get()));
+                changes.addAll(entries.message(broadcast, recipient, content.reply(), files.get()));
                 numbers.add(recipient.number());
             }
             broadcast.passed = recipient.number();
@@ -137,21 +156,37 @@ record BroadcastLedger(BroadcastTables tables, BroadcastEntries entries, long no
         return numbers.size();
     }
 
-    /** What puts the real file in the place of the stored reply's. Empty if the message has to wait for an upload. */
-    private Optional<UnaryOperator<Media>> fileFor(BroadcastRow broadcast, Recipient recipient, Content content) {
-        String file = content.file();
-        if (file == null || entries.templates().isUnsendable(content.reply())) {
+    /** What puts the real files in the place of the stored reply's. Empty if the message has to wait for an upload. */
+    private Optional<UnaryOperator<List<Media>>> filesFor(
+            BroadcastRow broadcast, Recipient recipient, Content content) {
+        List<String> keys = content.fileKeys();
+        if (keys.isEmpty() || entries.templates().isUnsendable(content.reply())) {
             return Optional.of(UnaryOperator.identity());
         }
-        Optional<Media> copy = tables.uploaded(broadcast.list, file);
-        if (copy.isPresent()) {
-            return Optional.of(stored -> copy.get());
+        Map<String, UnaryOperator<Media>> real = new HashMap<>();
+        real.put(Content.NOT_UPLOADED, UnaryOperator.identity());
+        for (String key : keys) {
+            // The platform may have taken a file for another kind, which need not fit in an album.
+            tables.uploaded(broadcast.list, key)
+                    .ifPresent(copy ->
+                            real.put(key, stored -> keys.size() == 1 ? copy : new Media(stored.kind(), copy.source())));
         }
-        Optional<Media.Source> upload = broadcast.uploads < MOST_UPLOADS
-                ? tables.beginUpload(broadcast.list, file, recipient.number())
-                : Optional.empty();
-        broadcast.uploads += upload.isPresent() ? 1 : 0;
-        return upload.map(source -> stored -> new Media(stored.kind(), source));
+        List<String> missing =
+                keys.stream().filter(key -> !real.containsKey(key)).distinct().toList();
+        if (!missing.isEmpty()) {
+            if (broadcast.uploads >= MOST_UPLOADS
+                    || missing.stream().anyMatch(key -> tables.isUploading(broadcast.list, key))) {
+                return Optional.empty();
+            }
+            broadcast.uploads++;
+        }
+        for (String key : missing) {
+            Media.Source source = tables.beginUpload(broadcast.list, key, recipient.number());
+            real.put(key, stored -> new Media(stored.kind(), source));
+        }
+        return Optional.of(stored -> IntStream.range(0, keys.size())
+                .mapToObj(i -> Objects.requireNonNull(real.get(keys.get(i))).apply(stored.get(i)))
+                .toList());
     }
 
     private void trigger() {

@@ -23,9 +23,17 @@ public interface BroadcastTables {
     /**
      * A stored reply.
      *
-     * @param file the key of the file to upload with it, which is stored apart
+     * @param file the keys of its files, separated by spaces, or null if it has none to upload. The files are stored apart.
      */
-    record Content(byte[] reply, @Nullable String file) {}
+    record Content(byte[] reply, @Nullable String file) {
+
+        /** In place of a key, for a file of an album that the platform has already. */
+        static final String NOT_UPLOADED = "-";
+
+        List<String> fileKeys() {
+            return file == null ? List.of() : List.of(file.split(" ", -1));
+        }
+    }
 
     /**
      * A recipient.
@@ -98,15 +106,17 @@ public interface BroadcastTables {
     /** The platform's copy of the file, once it has one. */
     Optional<Media> uploaded(long list, String key);
 
-    /** Gives the file to upload for that recipient, unless it is being uploaded for another. */
-    Optional<Media.Source> beginUpload(long list, String key, long number);
+    /** Whether the file is being uploaded for a recipient. */
+    boolean isUploading(long list, String key);
 
-    /**
-     * Ends the upload for that recipient, and tells whether there was one.
-     *
-     * @param copy the platform's, with a {@link Media.Remote} source; null if the next recipient must upload it again
-     */
-    boolean endUpload(long list, long number, @Nullable Media copy);
+    /** Gives a file that has no copy, and notes that it is being uploaded for that recipient. */
+    Media.Source beginUpload(long list, String key, long number);
+
+    /** Ends the uploads for that recipient, and gives their files' keys. */
+    List<String> endUploads(long list, long number);
+
+    /** Puts the platform's copy, which has a {@link Media.Remote} source, in the place of the file's content. */
+    void keepCopy(long list, String key, Media copy);
 
     /** Stages entries of the outbox. */
     void stage(List<StagingChange> entries);

@@ -13,11 +13,14 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one list of recipients in short transactions, so that the bot's other writes go on. Not thread-safe. */
@@ -113,18 +116,31 @@ final class RecipientWriter {
     }
 
     private Content contentOf(Reply reply) {
-        Media media = reply.media();
-        if (reply.files().size() > 1
-                && !reply.files().stream().allMatch(file -> file.source() instanceof Media.Remote)) {
-            throw new IllegalArgumentException(
-                    "The files of a broadcast's album must be given by id or URL, or each would be uploaded for every chat");
-        }
-        if (media == null || media.source() instanceof Media.Remote) {
+        if (reply.files().stream().allMatch(RecipientWriter::isRemote)) {
             return new Content(templates.encode(reply), null);
         }
-        byte[] withoutFile = templates.encode(reply.with(new Media(media.kind(), ELSEWHERE)));
-        String known = fileKeys.get(media);
-        return new Content(withoutFile, known == null ? store(media) : known);
+        MessageTemplates.requireStorable(reply);
+        byte[] withoutFiles = templates.encode(reply.with(reply.files().stream()
+                .map(file -> isRemote(file) ? file : new Media(file.kind(), ELSEWHERE))
+                .toList()));
+        String keys = reply.files().stream().map(this::keyOf).collect(Collectors.joining(" "));
+        if (fileKeys.size() > MOST_REMEMBERED_FILES || rememberedBytes > MOST_REMEMBERED_BYTES) {
+            // This reply's files stay, as the next may share them.
+            Set<Media> latest = Collections.newSetFromMap(new IdentityHashMap<>());
+            latest.addAll(reply.files());
+            fileKeys.keySet().retainAll(latest);
+            rememberedBytes = 0;
+        }
+        return new Content(withoutFiles, keys);
+    }
+
+    private static boolean isRemote(Media file) {
+        return file.source() instanceof Media.Remote;
+    }
+
+    private String keyOf(Media file) {
+        String known = isRemote(file) ? Content.NOT_UPLOADED : fileKeys.get(file);
+        return known == null ? store(file) : known;
     }
 
     private String store(Media media) {
@@ -134,10 +150,7 @@ final class RecipientWriter {
         String key = digest(media.kind() + " " + content.length + " " + name, content);
         extend(tables -> tables.addFile(list, key, file));
         rememberedBytes += content.length;
-        if (fileKeys.size() == MOST_REMEMBERED_FILES || rememberedBytes > MOST_REMEMBERED_BYTES) {
-            fileKeys.clear();
-            rememberedBytes = content.length;
-        }
+
         fileKeys.put(media, key);
         return key;
     }

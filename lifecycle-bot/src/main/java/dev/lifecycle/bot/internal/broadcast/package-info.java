@@ -1,4 +1,4 @@
-/** Reads and changes the sessions of scenes. Not for applications: it changes without notice. */
+/** Stores broadcasts, and feeds them to the outbox. Not for applications: it changes without notice. */
 @NullMarked
 package dev.lifecycle.bot.internal.broadcast;
 

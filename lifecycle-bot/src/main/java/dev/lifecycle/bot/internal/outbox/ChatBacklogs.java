@@ -24,10 +24,9 @@ final class ChatBacklogs {
     /** With more stored messages than this, each reply asks the storage about its own chat. */
     private static final int MOST_KNOWN = 2000;
 
-    /** A chat's messages on their way into the storage, and the latest write that no transaction holds up. */
-    private record Unstored(int count, CompletableFuture<?> latest) {}
+    /** How many of each chat's messages are on their way into the storage. */
+    private final Map<String, Integer> unstored = new ConcurrentHashMap<>();
 
-    private final Map<String, Unstored> unstored = new ConcurrentHashMap<>();
     private final OutboxParts parts;
     private final String queue;
     private final @Nullable HeldMessages held;
@@ -55,8 +54,7 @@ final class ChatBacklogs {
      */
     CompletableFuture<Integer> count(String chat, boolean exact) {
         // Read before the set, which a message enters before it leaves this map.
-        Unstored pending = unstored.get(chat);
-        int inMemory = pending == null ? 0 : pending.count();
+        int inMemory = unstored.getOrDefault(chat, 0);
         if (held == null && parts.clock().nanos() - nextReadingNanos >= 0) {
             beginReading();
         }
@@ -70,23 +68,12 @@ final class ChatBacklogs {
     }
 
     /** Counts a message as waiting from now on, while it is being written. */
-    void writing(String chat, CompletableFuture<?> stored, boolean inTransaction) {
-        unstored.merge(
-                chat,
-                new Unstored(1, inTransaction ? NONE : stored),
-                (before, added) -> new Unstored(before.count() + 1, inTransaction ? before.latest() : stored));
+    void writing(String chat, CompletableFuture<?> stored) {
+        unstored.merge(chat, 1, Integer::sum);
         stored.whenComplete((nothing, failure) -> {
             noteStored(chat);
-            unstored.computeIfPresent(
-                    chat,
-                    (same, before) -> before.count() == 1 ? null : new Unstored(before.count() - 1, before.latest()));
+            unstored.computeIfPresent(chat, (same, count) -> count == 1 ? null : count - 1);
         });
-    }
-
-    /** Completes when the chat's messages that wait for a group commit have had it. */
-    CompletableFuture<?> whenWritten(String chat) {
-        Unstored pending = unstored.get(chat);
-        return pending == null ? NONE : pending.latest();
     }
 
     /** Reads the storage anew, because this process now answers chats that another has answered before. */

@@ -18,8 +18,10 @@ import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Stores what the application sends, in its transaction where it has one. Thread-safe. */
@@ -27,6 +29,9 @@ final class DefaultMessenger implements Messenger {
 
     /** How long a write in a transaction waits for the chat's earlier messages to be stored, so as not to overtake them. */
     private static final Duration LONGEST_WAIT_FOR_EARLIER = Duration.ofSeconds(2);
+
+    /** By chat, completes when its committed messages are stored. They may wait for a reply, or for a group commit. */
+    private final Map<String, CompletableFuture<Void>> unstored = new ConcurrentHashMap<>();
 
     private final Outbox outbox;
     private volatile PayloadType payloadType = PayloadType.BASE64;
@@ -109,7 +114,15 @@ final class DefaultMessenger implements Messenger {
         } else {
             storeIn(transaction, message);
         }
+        message.commit.thenRun(() -> holdLaterWrites(message));
         return message;
+    }
+
+    private void holdLaterWrites(PendingMessage message) {
+        if (!message.safe().isDone()) {
+            CompletableFuture<Void> all = unstored.merge(message.chatId(), message.safe(), CompletableFuture::allOf);
+            all.thenRun(() -> unstored.remove(message.chatId(), all));
+        }
     }
 
     private void storeInTurn(PendingMessage message) {
@@ -134,7 +147,10 @@ final class DefaultMessenger implements Messenger {
         String id = message.id;
         try {
             List<StagingChange> changes = outbox.store().changesFor(id, message.envelope, message.body);
-            Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(outbox.backlogs.whenWritten(message.chatId()));
+            CompletableFuture<Void> earlier = unstored.get(message.chatId());
+            if (earlier != null) {
+                Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(earlier);
+            }
             message.commit.thenAccept(committed -> {
                 if (committed) {
                     outbox.hooks.sending(message.envelope);

@@ -38,6 +38,11 @@ record MessageHandle(
     }
 
     @Override
+    public List<Media> files() {
+        return sent.files();
+    }
+
+    @Override
     public CompletableFuture<SentMessage> edit(Reply content) {
         var edit = new Body.Edit(partIds(), new OutgoingMessage(chat, content, cause, messenger.payloadType()));
         return messenger

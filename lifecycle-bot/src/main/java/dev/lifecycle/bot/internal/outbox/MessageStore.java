@@ -6,7 +6,6 @@ import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.FailedEntry;
-import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,9 +27,6 @@ public final class MessageStore {
     private static final int LARGEST_INLINE = 8 << 10;
     private static final int LONGEST_ERROR_MESSAGE = 1000;
     private static final Duration LONGEST_WAIT_FOR_ROOM = Duration.ofSeconds(30);
-
-    /** A day longer than its failed entry, so that a replay on the last day still finds it. */
-    private static final Duration FAILED_CONTENT_RETENTION = QueueStore.FAILED_RETENTION.plusDays(1);
 
     private final ByteBudget unstoredFiles = new ByteBudget();
     private final OutboxParts parts;
@@ -155,9 +151,12 @@ public final class MessageStore {
     List<StagingChange> afterApart(String id, boolean failed) {
         return failed
                 ? List.of(removeApartLater(id))
-                : List.of(new StagingChange.Remove(apart, id), new StagingChange.Remove(queue, id));
+                : List.of(
+                        new StagingChange.Remove(apart, id),
+                        new StagingChange.Remove(queue, StagingChange.cleanUpName(id)));
     }
 
+    /** The entry that removes the content when its failed message is dropped. */
     private StagingChange removeApartLater(String id) {
         return new StagingChange.Put(
                 queue,
@@ -165,8 +164,8 @@ public final class MessageStore {
                 null,
                 EntryCodec.followUp(new StagingChange.Remove(apart, id)),
                 StagingChange.Priority.NORMAL,
-                parts.clock().millis() + FAILED_CONTENT_RETENTION.toMillis(),
-                id);
+                Long.MAX_VALUE,
+                StagingChange.cleanUpName(id));
     }
 
     /** Gives the entry's payload, and adds the change that stores a large message apart. */

@@ -34,13 +34,10 @@ public final class MessageTemplates {
      * The file's content, or its absolute path if it is too large to store.
      *
      * @throws UncheckedIOException if it cannot be read
-     * @throws IllegalArgumentException if it is too large, and has no path
      */
     public static Media.Source storable(Media.Source file) {
         if (!(file instanceof Media.Local local)) {
-            if (file instanceof Media.Bytes bytes) {
-                MessageStore.requireStorable(bytes.content().length);
-            }
+
             return file;
         }
         try {
@@ -50,6 +47,11 @@ public final class MessageTemplates {
         } catch (IOException unreadable) {
             throw new UncheckedIOException("Could not read " + local.file(), unreadable);
         }
+    }
+
+    /** Throws an {@link IllegalArgumentException} if the reply's files are too large for one message. */
+    public static void requireStorable(Reply reply) {
+        MessageStore.requireStorable(ReplyCodec.fileBytes(reply));
     }
 
     /** Whether a message made of it would fail at once, whatever its file. */
@@ -65,18 +67,17 @@ public final class MessageTemplates {
     /**
      * The changes that queue it for the chat. If it cannot be read, the message is queued all the same and fails.
      *
-     * @param file gives the file to send for the template's, if it has one
+     * @param files gives the files to send for the template's, if it has any
      */
     public List<StagingChange> changesFor(
-            String id, byte[] template, Chat chat, UnaryOperator<Media> file, String origin) {
+            String id, byte[] template, Chat chat, UnaryOperator<List<Media>> files, String origin) {
         try {
             var entry = new EntryFormat.Reader(template);
             Envelope stored = EntryCodec.envelopeOf(entry);
             OutgoingMessage message = ((Body.Message) EntryCodec.bodyOf(entry, stored, outbox.adapter)).message();
-            Media media = message.content().media();
-            Reply reply = media == null || message.content().files().size() > 1
-                    ? message.content()
-                    : message.content().with(file.apply(media));
+            List<Media> inTemplate = message.content().files();
+            Reply reply =
+                    inTemplate.isEmpty() ? message.content() : message.content().with(files.apply(inTemplate));
             var body = new Body.Message(new OutgoingMessage(chat, reply, null, message.payloadType()));
             var envelope = new Envelope(
                     chat, body.method(outbox.adapter), true, HookMarks.NONE, false, stored.expiresAtMillis(), origin);

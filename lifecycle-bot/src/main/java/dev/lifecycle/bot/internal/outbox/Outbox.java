@@ -11,7 +11,6 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.SendFailedException;
-import dev.lifecycle.bot.message.SendPendingException;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.internal.Deadline;
@@ -231,10 +230,7 @@ public final class Outbox {
     public boolean stop(Deadline deadline) {
         boolean ended = runner.stop(deadline, closed);
         // The futures of messages that have just been sent complete after their hooks, and are no longer among these.
-        receipts.failAll(
-                parts.storage().isDurable()
-                        ? new SendPendingException()
-                        : new CancellationException("The bot has stopped"));
+        receipts.stop();
         return ended;
     }
 
@@ -303,10 +299,10 @@ public final class Outbox {
     CompletableFuture<Void> write(
             String id, PendingMessage message, List<StagingChange> changes, @Nullable CallerTransaction transaction) {
         if (message.envelope.awaited()) {
-            receipts.await(id, message.result, message.hookExecutor);
+            receipts.await(id, message);
         }
         var noted = new CompletableFuture<Void>();
-        backlogs.writing(message.chatId(), noted, transaction != null);
+        backlogs.writing(message.chatId(), noted);
         try {
             return parts.staging().stage(changes, transaction).whenComplete((nothing, failure) -> {
                 noted.complete(null);

@@ -44,6 +44,9 @@ final class OutboxQueue implements JobFactory<Void> {
     /** By chat, the commit of the latest change to its held messages, which the next job must find in the storage. */
     private final Map<String, CompletableFuture<Void>> uncommittedHolds = new ConcurrentHashMap<>();
 
+    /** The positions of replayed messages. They go as bulk, even if they once were replies. */
+    private final Set<Long> replays = ConcurrentHashMap.newKeySet();
+
     private final Set<SendJob> unreportedFailures = ConcurrentHashMap.newKeySet();
     private final ByteBudget memoryForReplies = new ByteBudget();
     private final ByteBudget memoryForBulk = new ByteBudget();
@@ -145,6 +148,10 @@ final class OutboxQueue implements JobFactory<Void> {
         }
     }
 
+    boolean isReplay(SendJob job) {
+        return replays.contains(job.row().position());
+    }
+
     boolean hasReplyBehind(SendJob job) {
         return lastReplies.getOrDefault(chatOf(job.row()), 0L) >= job.row().position();
     }
@@ -170,6 +177,7 @@ final class OutboxQueue implements JobFactory<Void> {
     }
 
     void committed(SendJob job) {
+        replays.remove(job.row().position());
         lastReplies.remove(chatOf(job.row()), job.row().position());
         reportFailure(job);
     }
@@ -202,6 +210,7 @@ final class OutboxQueue implements JobFactory<Void> {
     public void suspended() {
         tenure = 0;
         lastReplies.clear();
+        replays.clear();
         current.values().forEach(SendJob::recall);
     }
 
@@ -213,6 +222,8 @@ final class OutboxQueue implements JobFactory<Void> {
             if (ahead != null) {
                 ahead.promote();
             }
+        } else if (row.attempts() > 0) {
+            replays.add(row.position());
         }
     }
 

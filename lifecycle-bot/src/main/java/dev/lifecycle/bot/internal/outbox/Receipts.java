@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.internal.outbox;
 
 import dev.lifecycle.bot.message.SendFailedException;
+import dev.lifecycle.bot.message.SendPendingException;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -48,7 +50,7 @@ final class Receipts {
      * @param executor for the hooks that come before it
      * @param tenure what {@link OutboxRunner#tenure} gave before the message was stored
      */
-    record Waiter(CompletableFuture<Object> result, Executor executor, long tenure) {}
+    record Waiter(CompletableFuture<Object> result, CompletableFuture<Void> safe, Executor executor, long tenure) {}
 
     private final Map<String, Waiter> waiters = new ConcurrentHashMap<>();
     private final AtomicBoolean polling = new AtomicBoolean();
@@ -77,9 +79,9 @@ final class Receipts {
     }
 
     /** Call it before the message is stored. */
-    void await(String id, CompletableFuture<Object> result, Executor executor) {
-        waiters.put(id, new Waiter(result, executor, tenure.getAsLong()));
-        result.whenComplete((value, failure) -> waiters.remove(id));
+    void await(String id, PendingMessage message) {
+        waiters.put(id, new Waiter(message.result, message.safe(), message.hookExecutor, tenure.getAsLong()));
+        message.result.whenComplete((value, failure) -> waiters.remove(id));
         schedulePoll();
     }
 
@@ -93,8 +95,15 @@ final class Receipts {
         return waiters.size();
     }
 
-    void failAll(Throwable cause) {
-        List.copyOf(waiters.values()).forEach(waiter -> waiter.result().completeExceptionally(cause));
+    /** Ends the waits at a stop. A message that is not stored yet is left to its write, since it may still be lost. */
+    void stop() {
+        for (Waiter waiter : List.copyOf(waiters.values())) {
+            if (!parts.storage().isDurable()) {
+                waiter.result().completeExceptionally(new CancellationException("The bot has stopped"));
+            } else if (waiter.safe().isDone()) {
+                waiter.result().completeExceptionally(new SendPendingException());
+            }
+        }
     }
 
     private FinishEffect receipt(String id, String kind, String content) {

@@ -106,9 +106,25 @@ record ReplyTurn(
     private CompletableFuture<Void> store() {
         return CompletableFuture.runAsync(this::write, outbox.parts.callbacks())
                 // A reply that cannot be stored waits in memory, and holds its update meanwhile.
-                .exceptionallyCompose(unstorable -> await(
-                        body -> body.send(outbox.adapter, new SendTerms(false, new CompletableFuture<>(), message.id)),
-                        false));
+                .exceptionallyCompose(unstorable -> whenNoneIsAhead()
+                        .thenCompose(none -> message.aborted
+                                ? OVER
+                                : await(
+                                        body -> body.send(
+                                                outbox.adapter,
+                                                new SendTerms(false, new CompletableFuture<>(), message.id)),
+                                        false)));
+    }
+
+    private CompletableFuture<Void> whenNoneIsAhead() {
+        return outbox.parts
+                .threads()
+                .retry()
+                .until(
+                        () -> outbox.backlogs
+                                .count(message.chatId(), false)
+                                .thenApply(ahead -> ahead == 0 || message.aborted),
+                        attempt -> PATIENCE);
     }
 
     private void write() {

@@ -158,10 +158,11 @@ final class SendJob extends Job {
             failed(envelope, Outbox.expired());
             return;
         }
+        boolean bulk = envelope.bulk() || queue.isReplay(this);
         var wanted = new CompletableFuture<Void>();
         // These two come first, so that a change after the checks below finds them.
         recall = wanted;
-        waitsAsBulk = envelope.bulk();
+        waitsAsBulk = bulk;
         if (hasMetStorageOutage()) {
             deferred(envelope, true);
             return;
@@ -169,7 +170,7 @@ final class SendJob extends Job {
         if (queue.isHurrying()) {
             recall();
         }
-        var terms = new SendTerms(envelope.bulk() && !queue.hasReplyBehind(this), wanted, message.id());
+        var terms = new SendTerms(bulk && !queue.hasReplyBehind(this), wanted, message.id());
         waitsAsBulk = terms.bulk();
         CompletableFuture<?> sending = sizeApart == 0 ? send(envelope, terms) : sendWhenMemoryAllows(envelope, terms);
         onInterruption(() -> sending.cancel(false));

@@ -19,6 +19,7 @@ import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.queue.internal.StagingWriter;
 import dev.lifecycle.queue.internal.StoredQueueView;
 import dev.lifecycle.queue.spi.CallerTransaction;
+import dev.lifecycle.queue.spi.StagingChange;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -131,7 +132,7 @@ record BotParts(
         return outboxes.staging();
     }
 
-    /** The account's outbox as it is stored. */
+    /** The account's outbox as it is stored. No user waits for a replay, so thousands of them hold up no reply. */
     ManagedQueue outboxOf(Account account) {
         return new StoredQueueView(
                 "outbox:" + account.adapter.name(),
@@ -139,7 +140,8 @@ record BotParts(
                 account.outbox.store().queue(),
                 circuitBreaker,
                 bus.clock(),
-                EntryCodec::describe);
+                EntryCodec::describe,
+                StagingChange.Priority.BULK);
     }
 
     /** Makes a blocking call on a thread that users' code may block too. */

@@ -57,10 +57,10 @@ public record FailedRows(Database database, String queue) {
     }
 
     /** Stages one for the queue again, as a possible repeat, and tells whether there was one. */
-    boolean stageAgain(String id) {
+    boolean stageAgain(String id, StagingChange.Priority as) {
         String take = "DELETE" + ONE + " RETURNING lane, payload";
         String put = "INSERT INTO " + StagedRows.TABLE + StagedRows.COLUMNS + "VALUES (?, ?, ?, ?, ?, 0, NULL, 1)";
-        int priority = StagedRows.code(StagingChange.Priority.NORMAL);
+        int priority = StagedRows.code(as);
         // Deleted first, so that of two processes that replay it only one stages it.
         return database.transact(connection -> {
             List<@Nullable Object[]> rows = connection.query(
@@ -97,7 +97,17 @@ public record FailedRows(Database database, String queue) {
 
     /** Deletes one, and tells whether there was one. */
     public boolean discard(String id) {
-        return database.transact(connection -> connection.update("DELETE" + ONE, prefix(), prefix(), id) > 0);
+        return database.transact(connection -> drop(connection, "DELETE" + ONE, prefix(), prefix(), id));
+    }
+
+    /** Runs a statement that deletes failed entries for good, makes their clean-up due, and tells whether there were any. */
+    boolean drop(SqlConnection connection, String delete, Object... values) throws SQLException {
+        List<@Nullable Object[]> cleanUps = connection.query(
+                delete + " RETURNING update_id",
+                row -> new @Nullable Object[] {queue, StagingChange.cleanUpName(row.text(1))},
+                values);
+        connection.updateAll("UPDATE " + StagedRows.TABLE + " SET due_at = 0 WHERE queue = ? AND name = ?", cleanUps);
+        return !cleanUps.isEmpty();
     }
 
     private String prefix() {

@@ -71,8 +71,8 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     }
 
     @Override
-    public boolean replay(String queue, String id) {
-        return new FailedRows(database, queue).stageAgain(id);
+    public boolean replay(String queue, String id, StagingChange.Priority priority) {
+        return new FailedRows(database, queue).stageAgain(id, priority);
     }
 
     @Override

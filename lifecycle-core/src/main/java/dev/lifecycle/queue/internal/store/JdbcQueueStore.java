@@ -186,8 +186,8 @@ public final class JdbcQueueStore implements QueueStore {
                 + " (SELECT update_id FROM lifecycle_seen WHERE account = ? AND seen_at < ? ORDER BY seen_at LIMIT ?)";
         long queue = fence.queueId();
         int forgotten = fence.write(connection -> {
-            connection.update(oldFailures, queue, now.minus(FAILED_RETENTION));
-            connection.update(surplusFailures, queue, queue, FAILED_LIMIT);
+            failedRows.drop(connection, oldFailures, queue, now.minus(FAILED_RETENTION));
+            failedRows.drop(connection, surplusFailures, queue, queue, FAILED_LIMIT);
             // Partitions share what their effects wrote, so it is pruned once, with the whole queue.
             if (!name.isPartition()) {
                 effects.prune(connection, now);

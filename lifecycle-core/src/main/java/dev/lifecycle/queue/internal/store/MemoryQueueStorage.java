@@ -101,19 +101,22 @@ public final class MemoryQueueStorage implements QueueStorage {
     }
 
     @Override
-    public boolean replay(String queue, String id) {
+    public boolean replay(String queue, String id, StagingChange.Priority priority) {
         MemoryQueueStore.Failure failure = contentOf(queue).failures.remove(id);
         if (failure != null) {
             StoredEntry entry = failure.entry();
-            staging.put(
-                    new StagingChange.Put(queue, id, entry.lane(), entry.payload(), StagingChange.Priority.NORMAL), 1);
+            staging.put(new StagingChange.Put(queue, id, entry.lane(), entry.payload(), priority), 1);
         }
         return failure != null;
     }
 
     @Override
     public boolean discard(String queue, String id) {
-        return contentOf(queue).failures.remove(id) != null;
+        boolean found = contentOf(queue).failures.remove(id) != null;
+        if (found) {
+            staging.cleanUpAfter(queue, id);
+        }
+        return found;
     }
 
     @Override

@@ -114,8 +114,8 @@ final class MemoryQueueStore implements QueueStore {
             }
         }
         keepNewest(content.seenAt, MOST_IDS);
-        synchronized (content.failures) {
-            keepNewest(content.failures, FAILED_LIMIT);
+        if (content.failures.size() > FAILED_LIMIT) {
+            dropFailures(Instant.MIN);
         }
         return stored;
     }
@@ -229,10 +229,26 @@ final class MemoryQueueStore implements QueueStore {
         Instant dropBefore = now.minus(FAILED_RETENTION);
         MemoryTransaction.run(transaction -> effects.prune(transaction, now));
         content.seenAt.values().removeIf(seen -> seen < forgetBefore);
-        content.failures
-                .values()
-                .removeIf(failure -> failure.description().failedAt().isBefore(dropBefore));
+        dropFailures(dropBefore);
         return false;
+    }
+
+    /** Drops the failed entries that are older than that, and the oldest of those past the limit. */
+    private void dropFailures(Instant before) {
+        List<String> dropped = new ArrayList<>();
+        synchronized (content.failures) {
+            for (Iterator<Failure> oldest = content.failures.values().iterator(); oldest.hasNext(); ) {
+                FailedEntry failed = oldest.next().description();
+                if (content.failures.size() > FAILED_LIMIT || failed.failedAt().isBefore(before)) {
+                    dropped.add(failed.id());
+                    oldest.remove();
+                } else if (before.equals(Instant.MIN)) {
+                    break;
+                }
+            }
+        }
+        // Outside that lock, which the staging takes within its own.
+        dropped.forEach(id -> staging.cleanUpAfter(name, id));
     }
 
     @Override

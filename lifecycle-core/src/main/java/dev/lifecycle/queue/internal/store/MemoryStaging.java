@@ -84,6 +84,15 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
         entries(put.queue(), put.priority()).add(staged);
     }
 
+    /** Makes the clean-up after a failed entry due, if there is one. */
+    synchronized void cleanUpAfter(String queue, String failedId) {
+        Staged cleanUp = byQueueAndName.get(List.of(queue, StagingChange.cleanUpName(failedId)));
+        if (cleanUp != null) {
+            Put put = cleanUp.put();
+            put(new Put(queue, put.id(), put.lane(), put.payload(), put.priority(), 0, put.name()), 0);
+        }
+    }
+
     synchronized List<Staged> takeDue(String queue, Priority priority, long nowMillis, int limit) {
         List<Staged> due = new ArrayList<>();
         while (due.size() < limit && firstDue(queue, priority) <= nowMillis) {
