@@ -10,6 +10,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,14 @@ final class EventMeters implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        lifecycle.whenUsed().thenAccept(runtime -> runtime.onQueue(queue -> register(registry, runtime, queue)));
+        Set<String> registered = ConcurrentHashMap.newKeySet();
+        lifecycle
+                .whenUsed()
+                .thenAccept(runtime -> runtime.onQueue(queue -> {
+                    if (registered.add(queue)) {
+                        register(registry, runtime, queue);
+                    }
+                }));
     }
 
     private void register(MeterRegistry registry, EventRuntime runtime, String queue) {

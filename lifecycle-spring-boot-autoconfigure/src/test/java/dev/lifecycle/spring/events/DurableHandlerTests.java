@@ -23,11 +23,14 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -153,6 +156,15 @@ class DurableHandlerTests {
             });
 
             expect(new Ordered(2), "invoice 2");
+        }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void handlersThatShareAQueueRegisterItsGaugesOnce(CapturedOutput output) {
+        try (var context = start(Map.of("warehouse", Warehouse.class))) {
+            assertThat(gauge(context, "backlog", "events:warehouse")).isZero();
+            assertThat(output).doesNotContain("already registered");
         }
     }
 
