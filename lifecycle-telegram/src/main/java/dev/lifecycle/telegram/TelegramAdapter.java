@@ -259,6 +259,11 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
+    public boolean isCatchingUp() {
+        return source.isCatchingUp();
+    }
+
+    @Override
     public IncomingUpdate decode(byte[] payload) throws IOException {
         return UpdateReader.single(payload);
     }

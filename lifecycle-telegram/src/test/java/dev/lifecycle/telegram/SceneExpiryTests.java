@@ -10,6 +10,7 @@ import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionStore;
+import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.testing.Waits;
 import java.time.Duration;
@@ -105,6 +106,50 @@ class SceneExpiryTests extends ConversationFixture {
         kit.restart();
 
         ann.expectReply("Too late for maps, Ann.");
+    }
+
+    @Test
+    void anAnswerThatWaitedAtTelegramThroughADeployComesBeforeTheExpiry() {
+        begin("maps");
+        bot.close();
+        ann.send("done");
+        clock.advance(LIFETIME);
+        kit.restart();
+
+        ann.expectReply("Done.").expectNoReply();
+        assertThat(expired).isEmpty();
+    }
+
+    @Test
+    void anAnswerThatWaitedAtTelegramThroughAnOutageComesBeforeTheExpiry() {
+        begin("maps");
+        telegram.intercept(call -> call.is("getUpdates") ? Answer.error(502, "Bad Gateway") : null);
+        // Ends the poll that was open before the outage.
+        kit.newUser().send("hello").expectReply("outside");
+        Waits.until(() -> {
+            clock.advance(Duration.ofMillis(200));
+            return !bot.accounts().get(0).online();
+        });
+        ann.send("done");
+        clock.advance(LIFETIME);
+        Waits.until(() -> bot.accounts().get(0).inbox().stored() == 1);
+
+        telegram.intercept(call -> null);
+        clock.advance(Duration.ofMinutes(1));
+
+        ann.expectReply("Done.").expectNoReply();
+        assertThat(expired).isEmpty();
+    }
+
+    @Test
+    void theKitWaitsForAnExpiryThatIsHeldAfterAStart() {
+        begin("maps");
+        kit.restart();
+        clock.advance(LIFETIME);
+
+        kit.awaitIdle();
+
+        assertThat(expired).containsExactly("maps");
     }
 
     @Test

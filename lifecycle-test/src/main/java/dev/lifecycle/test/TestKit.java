@@ -32,6 +32,9 @@ public final class TestKit implements AutoCloseable {
     /** How long a finished test's updates get to end, so that their hooks do not reach the next test. */
     private static final Duration SETTLING = Duration.ofSeconds(3);
 
+    /** The time in which a group regains its whole burst of messages. */
+    private static final Duration PACING_STEP = Duration.ofSeconds(15);
+
     final Patience patience = new Patience();
 
     private final Map<String, FakeTelegram> accounts;
@@ -301,9 +304,23 @@ public final class TestKit implements AutoCloseable {
             }
             bus.close();
             allDrivers().forEach(ChatDriver::close);
-        } else {
-            Patience.holdsWithin(SETTLING, this::isIdle);
+        } else if (!Patience.holdsWithin(SETTLING, this::isIdle)) {
+            Patience.holdsWithin(SETTLING, this::hurryMessages);
         }
         failures.finish();
+    }
+
+    /** Messages that pacing still holds would keep the next test of the context from ever being idle. */
+    private boolean hurryMessages() {
+        if (bots.isEmpty() || !(bus.clock() instanceof AdjustableClock clock)) {
+            return true;
+        }
+        for (Bot bot : bots) {
+            if (!hasSentAll(bot)) {
+                clock.advance(PACING_STEP);
+                return false;
+            }
+        }
+        return true;
     }
 }

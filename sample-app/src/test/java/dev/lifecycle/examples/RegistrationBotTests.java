@@ -9,6 +9,9 @@ import dev.lifecycle.test.LifecycleTest;
 import dev.lifecycle.test.RecordedHooks;
 import dev.lifecycle.test.TestKit;
 import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -61,6 +64,17 @@ class RegistrationBotTests {
         kit.awaitIdle();
 
         assertThat(kit.telegram().textsSentTo(ann.chatId())).endsWith("Time is up. Send /register to begin again.");
+    }
+
+    @RepeatedTest(2)
+    void aTestDoesNotInheritTheMessagesThatPacingHolds(Conversation ann, TestKit kit, RepetitionInfo repetition) {
+        ann.expectNoReply();
+
+        if (repetition.getCurrentRepetition() == 1) {
+            Conversation member = ann.named("Ann").in(kit.newGroup());
+            IntStream.range(0, 30).forEach(join -> member.join());
+            member.expectReply("Welcome, Ann!");
+        }
     }
 
     @Test

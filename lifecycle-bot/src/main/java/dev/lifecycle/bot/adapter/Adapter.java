@@ -70,6 +70,14 @@ public interface Adapter {
     void startReceiving(Intake intake);
 
     /**
+     * Whether updates may be waiting at the platform that the intake has not had yet, as after a start or in an outage. No scene's
+     * expiry action begins meanwhile, since the user's answer may be among them. It must not block.
+     */
+    default boolean isCatchingUp() {
+        return false;
+    }
+
+    /**
      * Whether each {@linkplain Chat#thread() thread} has an order of its own, so that the threads of one chat run in parallel. By
      * default all updates of a chat run one at a time. Stored updates depend on the answer, so it must never change.
      */

@@ -210,11 +210,14 @@ public final class Inbox implements UpdatePipeline {
 
     @Override
     public InboxStatus status() {
+        boolean holdsExpiry = forwarder == null && queue.holdsBackDue();
         // Read first: an update is counted before it leaves the queue's status, so none is missing from both.
         QueueStatus status = queue.status();
+        // Expiries that wait for the adapter count as one, so that the inbox does not look idle.
+        long stored = status.stored() + (holdsExpiry ? 1 : 0);
         Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
         outcomes.forEach((outcome, count) -> counts.put(outcome, count.sum()));
-        return new InboxStatus(status.state(), status.stored(), status.inMemory(), status.oldestAge(), counts);
+        return new InboxStatus(status.state(), stored, status.inMemory(), status.oldestAge(), counts);
     }
 
     @Override
@@ -295,6 +298,12 @@ public final class Inbox implements UpdatePipeline {
             } catch (RuntimeException | Error cause) {
                 return new Delivery(Inbox.this, row, unreadable(row.id(), row.payload(), cause), null, false);
             }
+        }
+
+        /** An expiry must not overtake an answer that still waits at the platform. */
+        @Override
+        public boolean holdsTimedEntries() {
+            return adapter.isCatchingUp();
         }
 
         @Override

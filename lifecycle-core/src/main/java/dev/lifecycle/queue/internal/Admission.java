@@ -52,6 +52,7 @@ final class Admission {
     private long nextPollNanos = System.nanoTime();
     private CompletableFuture<Void> alarm = CompletableFuture.completedFuture(null);
     private long alarmAtMillis = Long.MAX_VALUE;
+    private volatile boolean holdingTimed;
 
     Admission(QueueStore store, Window<Job> window, JobFactory<?> jobs, QueueThreads threads, Runnable wake) {
         this.jobs = jobs;
@@ -73,6 +74,7 @@ final class Admission {
     }
 
     void admit() {
+        holdingTimed = jobs.holdsTimedEntries();
         if (System.nanoTime() - gatherUntilNanos < 0) {
             return;
         }
@@ -99,13 +101,18 @@ final class Admission {
         return isDue(normal) || isDue(bulk);
     }
 
+    /** Whether an entry's time has come, and {@link JobFactory#holdsTimedEntries} keeps it staged. Thread-safe. */
+    boolean holdsBackDue() {
+        return holdingTimed && normal.nextDueMillis.get() <= threads.clock().millis();
+    }
+
     void close() {
         alarm.cancel(false);
     }
 
     private void admit(Priority priority) {
         Known known = known(priority);
-        Instant now = threads.clock().instant();
+        Instant now = Instant.ofEpochMilli(dueUntilMillis());
         int limit = Math.min(MOST_AT_ONCE, room(priority));
         // Both are reset before the query, so that an entry which commits after its snapshot sets them again.
         known.someAreReady.set(false);
@@ -163,8 +170,12 @@ final class Admission {
     }
 
     private boolean isDue(Known known) {
-        return known.someAreReady.get()
-                || known.nextDueMillis.get() <= threads.clock().millis();
+        return known.someAreReady.get() || known.nextDueMillis.get() <= dueUntilMillis();
+    }
+
+    /** An entry without a due time is stored with 0, so it is never held. */
+    private long dueUntilMillis() {
+        return holdingTimed ? 0 : threads.clock().millis();
     }
 
     private int room(Priority priority) {

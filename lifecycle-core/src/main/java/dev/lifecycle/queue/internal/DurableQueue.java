@@ -139,6 +139,11 @@ public final class DurableQueue<T> {
         return lockLost.copy();
     }
 
+    /** Whether {@link JobFactory#holdsTimedEntries} keeps an entry staged whose time has come. */
+    public boolean holdsBackDue() {
+        return admission != null && holdsLock() && admission.holdsBackDue();
+    }
+
     /** Whether the queue takes entries now. */
     public boolean isOpen() {
         return !stopping && open.isDone();

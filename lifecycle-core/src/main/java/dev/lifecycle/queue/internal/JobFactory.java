@@ -30,6 +30,11 @@ public interface JobFactory<T> {
     /** Hears of a staged entry that has entered the queue, whether or not memory has room for its job. */
     default void admitted(StoredEntry row, StagingChange.Priority priority) {}
 
+    /** Whether staged entries that have a due time must stay staged for now. It is asked at least twice a second. */
+    default boolean holdsTimedEntries() {
+        return false;
+    }
+
     /** Whether a crash may be a job's fault. If not, no start is recorded, and no entry is given up for having met crashes. */
     default boolean mayCrashProcess() {
         return true;

@@ -33,6 +33,10 @@ public final class Poller implements UpdateSource {
     /** For a server that answers a long poll at once, though it has nothing. */
     private static final Duration SHORTEST_EMPTY_POLL = Duration.ofMillis(250);
 
+    /** A long poll that is still open after this long has found nothing waiting. */
+    private static final Duration ANSWER_TIME = Duration.ofSeconds(1);
+
+    private static final int BATCH_SIZE = 100;
     private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(1);
 
     private final String name;
@@ -45,6 +49,12 @@ public final class Poller implements UpdateSource {
     private volatile boolean stopping;
     private volatile long offset;
     private volatile long offsetSent;
+
+    /** False while the last poll has brought all that Telegram had. */
+    private volatile boolean behind = true;
+
+    /** Set while a poll is open that follows no failure. */
+    private volatile @Nullable Deadline answerExpected;
 
     // Only the polling thread uses these.
     private int failures;
@@ -104,6 +114,9 @@ public final class Poller implements UpdateSource {
         while (!stopping) {
             try {
                 CompletableFuture<Void> open = intake.whenOpen();
+                if (!open.isDone()) {
+                    behind = true;
+                }
                 if (reported == null || open.isDone()) {
                     open.get();
                     poll(intake);
@@ -121,14 +134,19 @@ public final class Poller implements UpdateSource {
         Duration wait = probing ? Duration.ZERO : pollTimeout;
         Deadline earliestRepeat = Deadline.in(probing ? Duration.ZERO : SHORTEST_EMPTY_POLL);
         List<IncomingUpdate> batch;
+        answerExpected = failures == 0 ? Deadline.in(ANSWER_TIME) : null;
         try {
-            batch = UpdateReader.batch(getUpdates(100, wait, wait.plus(settings.requestTimeout())));
+            batch = UpdateReader.batch(getUpdates(BATCH_SIZE, wait, wait.plus(settings.requestTimeout())));
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
+            answerExpected = null;
+            behind = true;
             sleep(failed(failure, intake));
             return;
         }
+        answerExpected = null;
         succeeded(intake);
         if (batch.isEmpty()) {
+            behind = false;
             sleep(Duration.ofNanos(earliestRepeat.remainingNanos()));
         } else {
             handOver(batch, intake);
@@ -165,8 +183,10 @@ public final class Poller implements UpdateSource {
         try {
             // The callback sets the offset, because a stop may interrupt this thread before the batch is safe.
             intake.accept(batch).thenRun(() -> offset = next).get();
+            behind = batch.size() == BATCH_SIZE;
         } catch (ExecutionException refused) {
             // Telegram still has the batch.
+            behind = true;
             sleep(PAUSE_AFTER_REFUSAL);
         }
     }
@@ -215,6 +235,12 @@ public final class Poller implements UpdateSource {
                     : " Another program uses this token: stop it, or let both share one storage.";
         }
         return "";
+    }
+
+    @Override
+    public boolean isCatchingUp() {
+        Deadline expected = answerExpected;
+        return stopping || (behind && (expected == null || expected.remainingNanos() > 0));
     }
 
     @Override

@@ -11,6 +11,11 @@ public interface UpdateSource {
 
     void start(Intake intake);
 
+    /** Whether updates may be waiting at Telegram. Only a source that fetches them can tell. */
+    default boolean isCatchingUp() {
+        return false;
+    }
+
     /** Takes no further updates, and returns at once. */
     void stopReceiving();
 
