@@ -11,10 +11,8 @@ public interface UpdateSource {
 
     void start(Intake intake);
 
-    /** Whether updates may be waiting at Telegram. Only a source that fetches them can tell. */
-    default boolean isCatchingUp() {
-        return false;
-    }
+    /** Whether updates may be waiting at Telegram, after a start or an outage. */
+    boolean isCatchingUp();
 
     /** Takes no further updates, and returns at once. */
     void stopReceiving();

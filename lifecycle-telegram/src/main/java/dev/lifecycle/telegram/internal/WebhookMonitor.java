@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reports the account as offline while Telegram cannot deliver to its webhook, which shows only in {@code
- * getWebhookInfo}. Confined to its thread, except for {@link #stop}.
+ * getWebhookInfo}. Confined to its thread, except for {@link #stop} and {@link #isCatchingUp}.
  *
  * <p>Telegram keeps its last error for ever, and every deploy causes some. So errors count only while new ones keep
  * coming, updates are waiting, and no request reaches this process.
@@ -43,6 +43,10 @@ final class WebhookMonitor {
     private @Nullable Long failingSince;
     private long lastFailureSeen;
     private boolean offline;
+    private volatile boolean catchingUp = true;
+
+    /** When the first check was made, or the last one that found the webhook failing. */
+    private @Nullable Long behindSince;
 
     /**
      * Creates one for the webhook at that URL.
@@ -71,6 +75,11 @@ final class WebhookMonitor {
         stopped = true;
     }
 
+    /** Whether updates from before the start, or from a failure of the webhook, may still be waiting at Telegram. */
+    boolean isCatchingUp() {
+        return stopped || catchingUp;
+    }
+
     private void check(BlockingCalls calls, Intake intake) throws InterruptedException {
         try {
             assess(
@@ -81,6 +90,7 @@ final class WebhookMonitor {
             failing(revoked, calls.client().now(), intake);
         } catch (TelegramException | UncheckedIOException unknown) {
             log.debug("Could not check the webhook of {}: {}", name, unknown.getMessage());
+            noteBacklog(true, calls.client().now());
         }
     }
 
@@ -105,6 +115,15 @@ final class WebhookMonitor {
         } else if (now - lastFailureSeen > ERROR_LIFETIME.toNanos()) {
             working(intake);
         }
+        noteBacklog(info.path("pending_update_count").asLong() > 0, now);
+    }
+
+    /** A busy bot always has updates waiting, so catching up also ends when Telegram has had the time to try each again. */
+    private void noteBacklog(boolean waiting, long now) {
+        if (behindSince == null || offline) {
+            behindSince = now;
+        }
+        catchingUp = waiting && (catchingUp || offline) && now - behindSince <= ERROR_LIFETIME.toNanos();
     }
 
     private void failing(RuntimeException problem, long now, Intake intake) {

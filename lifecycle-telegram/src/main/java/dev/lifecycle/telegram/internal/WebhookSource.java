@@ -128,6 +128,11 @@ public final class WebhookSource implements UpdateSource {
     }
 
     @Override
+    public boolean isCatchingUp() {
+        return monitor.isCatchingUp();
+    }
+
+    @Override
     public void stopReceiving() {
         receiver.deliverTo(null);
         Thread thread = monitoring;

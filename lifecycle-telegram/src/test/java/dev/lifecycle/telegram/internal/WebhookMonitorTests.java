@@ -73,6 +73,30 @@ class WebhookMonitorTests implements Intake {
     }
 
     @Test
+    void itCatchesUpAfterTheStartAndAfterAFailureUntilNothingWaits() {
+        checkErrorsOf(503, 1);
+        assertThat(monitor.isCatchingUp()).isTrue();
+        check(URL, 0, 1, 503);
+        checkErrorsOf(503, 1);
+        assertThat(monitor.isCatchingUp()).isFalse();
+
+        checkErrorsOf(404, LongStream.range(2, 30).toArray());
+        assertThat(monitor.isCatchingUp()).isTrue();
+        check(URL, 0, 29, 404);
+        assertThat(monitor.isCatchingUp()).isFalse();
+    }
+
+    @Test
+    void aBusyBotDoesNotCatchUpForEver() {
+        reached = true;
+        checkErrorsOf(503, LongStream.range(0, 16).toArray());
+        assertThat(monitor.isCatchingUp()).isTrue();
+
+        checkErrorsOf(503, 16);
+        assertThat(monitor.isCatchingUp()).isFalse();
+    }
+
+    @Test
     void aDeletedWebhookIsReported() {
         IntStream.range(0, 3).forEach(i -> check("", 0, 0, 0));
         assertThat(reports).singleElement().asString().contains("deleted");
