@@ -21,7 +21,7 @@ public final class Suites {
         try {
             options = Options.parse(arguments);
             var names = new ArrayList<>(
-                    List.of("bus", "markdown", "startup", "bot", "broadcast", "events", "schedules", "soak"));
+                    List.of("bus", "markdown", "menu", "startup", "bot", "broadcast", "events", "schedules", "soak"));
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -47,6 +47,9 @@ public final class Suites {
         }
         if (options.selects("markdown")) {
             MarkdownSuite.run(options);
+        }
+        if (options.selects("menu")) {
+            MenuSuite.run(options);
         }
         if (options.selects("bus")) {
             BusSuite.run(options.jmhArguments());

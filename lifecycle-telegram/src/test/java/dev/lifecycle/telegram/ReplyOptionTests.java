@@ -120,6 +120,20 @@ class ReplyOptionTests extends ConversationFixture {
     }
 
     @Test
+    void aBroadcastKeepsItsAlbumAndRefusesOneOfUploads() {
+        start();
+        List<Chat> chats = List.of(chatOf(ann));
+        Media upload = Media.document("a.txt", new byte[] {1});
+
+        bot.broadcasts().start("new", chats, Reply.text("New").with(List.of(Media.photo("a"), Media.photo("b"))));
+
+        assertThat(ann.nextReply().call().parameters().path("media")).hasSize(2);
+        assertThatThrownBy(() ->
+                        bot.broadcasts().start("files", chats, Reply.text("").with(List.of(upload, upload))))
+                .hasMessageContaining("by id or URL");
+    }
+
+    @Test
     void anAlertStays() {
         plugin.onCommand("go", context -> Reply.text("Shop").row(Button.of("Buy", "buy")))
                 .on(Trigger.button("buy"), context -> {

@@ -31,7 +31,7 @@ public interface SentMessage {
      * Changes what it shows, through the outbox and in its chat's order. Without a file of its own, the content keeps the message's
      * file and becomes its caption. What does not fit follows as new messages.
      *
-     * @return as {@link Messenger#send}, with the message as it then is. It fails if the message is gone.
+     * @return as {@link Messenger#send}, with the message as it then is. It fails if the message is gone, or has a file and the text is too long for a caption.
      */
     default CompletableFuture<SentMessage> edit(Reply content) {
         throw notFromBot();

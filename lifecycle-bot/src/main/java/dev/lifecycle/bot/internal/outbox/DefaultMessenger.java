@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Stores what the application sends, in its transaction where it has one. Thread-safe. */
@@ -70,9 +71,8 @@ final class DefaultMessenger implements Messenger {
         }
         var result = new SendFuture<Void>(
                 transaction == null ? CompletableFuture.completedFuture(true) : transaction.fate());
-        stored.whenCompleteAsync(
-                (nothing, failure) -> Futures.complete(result, nothing, failure),
-                ThreadContext.carryThrough(outbox.parts.callbacks().forCaller()));
+        Executor forCaller = ThreadContext.carryThrough(outbox.parts.callbacks().forCaller());
+        Futures.relay(stored.whenCompleteAsync((nothing, failure) -> {}, forCaller), result);
         return result;
     }
 
