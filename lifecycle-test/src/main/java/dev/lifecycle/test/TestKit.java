@@ -219,6 +219,9 @@ public final class TestKit implements AutoCloseable {
      * Moves the bus's clock ahead, which starts the retries, schedules and expiries that become due. It does not wait for
      * them. In Spring the clock stays ahead for the later tests of the context.
      *
+     * <p>First it gives work that is under way up to a second to end. A test can see a message before the bot has heard that it was
+     * sent, and a time that counts from then would miss the move.
+     *
      * @throws IllegalStateException if the application has a clock of its own that is not an {@link AdjustableClock}
      */
     public void advance(Duration time) {
@@ -226,6 +229,7 @@ public final class TestKit implements AutoCloseable {
             throw new IllegalStateException("The kit cannot move the application's own clock, a "
                     + bus.clock().getClass().getName() + ". Give the bus an AdjustableClock in tests.");
         }
+        Patience.holdsWithin(Duration.ofSeconds(1), this::isIdle);
         clock.advance(time);
     }
 
