@@ -16,6 +16,7 @@
     <module>lifecycle-test</module>
     <module>lifecycle-telegram</module>
     <module>lifecycle-kafka</module>
+    <module>lifecycle-webchat</module>
     <module>lifecycle-spring-boot-autoconfigure</module>
     <module>lifecycle-bus-spring-boot-starter</module>
     <module>lifecycle-spring-boot-starter</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-webchat</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-webchat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-bom</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -37,6 +37,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-webchat</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-test</artifactId>
         <version>${project.version}</version>
       </dependency>

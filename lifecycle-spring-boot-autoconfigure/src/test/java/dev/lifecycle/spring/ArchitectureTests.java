@@ -50,9 +50,20 @@ class ArchitectureTests {
             Map.entry("telegram", Set.of("bus", "hooks", "bot")),
             Map.entry("kafka", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("test", Set.of("bus", "hooks", "bot", "storage")),
+            Map.entry("webchat", Set.of("bus", "hooks", "bot")),
             Map.entry(
                     "spring",
-                    Set.of("bus", "hooks", "database", "queue", "events", "bot", "storage", "telegram", "kafka")));
+                    Set.of(
+                            "bus",
+                            "hooks",
+                            "database",
+                            "queue",
+                            "events",
+                            "bot",
+                            "storage",
+                            "telegram",
+                            "kafka",
+                            "webchat")));
 
     private static final Pattern READS_THE_TIME = Pattern.compile("java\\.lang\\.System\\.currentTimeMillis\\(\\)"
             + "|java\\.time\\.\\w+\\.now\\((java\\.time\\.ZoneId)?\\)"

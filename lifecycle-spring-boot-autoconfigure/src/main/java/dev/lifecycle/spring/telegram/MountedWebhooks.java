@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.telegram;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.spring.internal.ManagementPort;
 import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.WebhookReceiver;
 import dev.lifecycle.telegram.internal.WebhookHandler;
@@ -81,13 +82,6 @@ final class MountedWebhooks {
     Optional<WebhookReceiver> at(RequestPath path, int localPort) {
         return Optional.ofNullable(byPath.getOrDefault(
                         path.value(), byPath.get(path.pathWithinApplication().value())))
-                .filter(receiver -> !isManagementPort(localPort));
-    }
-
-    /** Actuator's own server also serves the application's router functions. */
-    private boolean isManagementPort(int port) {
-        String number = Integer.toString(port);
-        return number.equals(environment.getProperty("local.management.port"))
-                && !number.equals(environment.getProperty("local.server.port"));
+                .filter(receiver -> !ManagementPort.is(localPort, environment));
     }
 }

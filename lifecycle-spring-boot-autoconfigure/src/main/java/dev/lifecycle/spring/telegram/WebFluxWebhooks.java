@@ -1,11 +1,9 @@
 package dev.lifecycle.spring.telegram;
 
+import dev.lifecycle.spring.internal.RawBodies;
 import dev.lifecycle.telegram.WebhookReceiver;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
-import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.core.io.buffer.DataBufferLimitException;
-import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.web.reactive.function.server.HandlerFunction;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -32,25 +30,10 @@ record WebFluxWebhooks(MountedWebhooks webhooks) implements RouterFunction<Serve
                 request.method().name(),
                 request.headers().firstHeader(WebhookReceiver.SECRET_HEADER),
                 request.headers().contentLength().orElse(-1),
-                () -> body(request).toFuture());
+                () -> RawBodies.read(request, WebhookReceiver.MAX_BODY_BYTES).toFuture());
         return Mono.fromFuture(status, true)
                 .flatMap(code -> ServerResponse.status(code)
                         .headers(MountedWebhooks.headersFor(code))
                         .build());
-    }
-
-    private static Mono<byte[]> body(ServerRequest request) {
-        return DataBufferUtils.join(request.exchange().getRequest().getBody(), WebhookReceiver.MAX_BODY_BYTES)
-                .map(WebFluxWebhooks::bytesOf)
-                .defaultIfEmpty(new byte[0])
-                .onErrorResume(
-                        DataBufferLimitException.class,
-                        tooLarge -> Mono.just(new byte[WebhookReceiver.MAX_BODY_BYTES + 1]));
-    }
-
-    private static byte[] bytesOf(DataBuffer buffer) {
-        byte[] bytes = new byte[buffer.readableByteCount()];
-        DataBufferUtils.release(buffer.read(bytes));
-        return bytes;
     }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,17 @@ public final class ArgumentBinder {
         this.context = context;
     }
 
-    static String form(String command, List<Argument<?>> arguments) {
-        return Stream.concat(Stream.of(command), arguments.stream().map(Argument::toString))
-                .collect(Collectors.joining(" "));
+    /** The command with its arguments' names. The function translates a key, or gives it back. */
+    static String form(String command, List<Argument<?>> arguments, UnaryOperator<String> texts) {
+        Stream<String> names = arguments.stream()
+                .map(argument -> argument.toString().replace(argument.name(), nameOf(argument, texts)));
+        return Stream.concat(Stream.of(command), names).collect(Collectors.joining(" "));
+    }
+
+    private static String nameOf(Argument<?> argument, UnaryOperator<String> texts) {
+        String key = "argument." + argument.name();
+        String translated = texts.apply(key);
+        return translated.equals(key) ? argument.name() : translated;
     }
 
     /**
@@ -127,7 +136,8 @@ public final class ArgumentBinder {
         }
         String key =
                 "lifecycle.argument." + (missing ? "missing" : typeOf(argument).kind());
-        return usage(context.translate(key, argument.name(), typeOf(argument).choices()));
+        return usage(context.translate(
+                key, nameOf(argument, context::translate), typeOf(argument).choices()));
     }
 
     private UserError usage(String problem) {
@@ -135,7 +145,8 @@ public final class ArgumentBinder {
         return new UserError(
                 command == null
                         ? problem
-                        : problem + "\n" + context.translate("lifecycle.usage", form(command, arguments)));
+                        : problem + "\n"
+                                + context.translate("lifecycle.usage", form(command, arguments, context::translate)));
     }
 
     private static ArgumentType typeOf(Argument<?> argument) {

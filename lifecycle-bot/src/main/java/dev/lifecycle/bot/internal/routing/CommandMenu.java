@@ -41,7 +41,9 @@ public final class CommandMenu {
                 if (command.isActive() && access.allows(command)) {
                     lines.add(ArgumentBinder.form(
                                     prefix + command.trigger().name(),
-                                    command.trigger().arguments()) + " — " + description(command, language));
+                                    command.trigger().arguments(),
+                                    key -> localizer.translate(language, key))
+                            + " — " + description(command, language));
                 }
             }
             return lines.toString();

@@ -1,0 +1,114 @@
+package dev.lifecycle.spring.webchat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.server.WebApp;
+import dev.lifecycle.test.TestKit;
+import dev.lifecycle.test.WebChatDriver;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+/** The page on the real servers of both web stacks. */
+class WebChatServerTests {
+
+    private final HttpClient http = HttpClient.newHttpClient();
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({
+        "WEBFLUX_ON_TOMCAT, spring.application.name=plain, /chat",
+        "WEBFLUX_ON_NETTY, spring.webflux.base-path=/shop, /shop/chat",
+        "MVC_ON_TOMCAT, lifecycle.webchat.path=/, ''",
+        "MVC_ON_TOMCAT, server.servlet.context-path=/shop, /shop/chat",
+        "MVC_ON_TOMCAT, spring.mvc.servlet.path=/mvc, /mvc/chat"
+    })
+    void theBotIsServedBelowTheApplicationsPath(WebApp.Stack stack, String property, String path) throws Exception {
+        try (var application = start(stack, "lifecycle.webchat.enabled=true", property);
+                var kit = TestKit.start()) {
+            URI page = URI.create(application.url(path.isEmpty() ? "/" : path));
+            HttpResponse<String> index = send(HttpRequest.newBuilder(page));
+            Matcher script = Pattern.compile("src=\"(.*)\"").matcher(index.body());
+            assertThat(script.find()).isTrue();
+            assertThat(index.headers().firstValue("Content-Security-Policy")).isPresent();
+            assertThat(send(HttpRequest.newBuilder(page.resolve(script.group(1))))
+                            .body())
+                    .contains("connection.run()");
+
+            kit.use(WebChatDriver.at(page));
+            kit.newUser("webchat")
+                    .send("/echo ж")
+                    .expectReply("ж")
+                    .send("/echo two")
+                    .expectReply("two");
+
+            var hello = HttpRequest.newBuilder(page.resolve(path + "/webchat/hello"))
+                    .POST(HttpRequest.BodyPublishers.ofString("{}"));
+            assertThat(send(hello.setHeader("Origin", "http://127.0.0.1:1")).statusCode())
+                    .isEqualTo(403);
+            hello.setHeader("Origin", application.url(""));
+            assertThat(send(hello).body()).contains("\"title\":\"Chat\"", "\"hooks\":false");
+            assertThat(send(hello.POST(HttpRequest.BodyPublishers.ofString(" ".repeat(33_000))))
+                            .statusCode())
+                    .isEqualTo(413);
+        }
+    }
+
+    @Test
+    void itIsOffByDefault() throws Exception {
+        try (var application = start(WebApp.Stack.WEBFLUX_ON_NETTY)) {
+            assertThat(application.context.getBeanNamesForType(Adapter.class)).isEmpty();
+            assertThat(send(HttpRequest.newBuilder(URI.create(application.url("/chat"))))
+                            .statusCode())
+                    .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void aMissingDependencyAndAClusterAreNamed() {
+        var runner = new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(WebChatAutoConfiguration.class))
+                .withPropertyValues("lifecycle.webchat.enabled=true");
+
+        runner.withClassLoader(new FilteredClassLoader("dev.lifecycle.webchat"))
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("Add the dependency"));
+        runner.withPropertyValues("lifecycle.cluster.enabled=true")
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("cannot run in a cluster"));
+    }
+
+    private WebApp start(WebApp.Stack stack, String... properties) {
+        return new WebApp(
+                stack,
+                EchoCommand.class,
+                Stream.concat(Stream.of(properties), Stream.of("lifecycle.storage.directory=" + directory))
+                        .toArray(String[]::new));
+    }
+
+    private HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+        return http.send(request.version(HttpClient.Version.HTTP_1_1).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    static class EchoCommand {
+
+        @OnCommand
+        String echo(String text) {
+            return text;
+        }
+    }
+}
