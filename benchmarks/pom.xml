@@ -79,6 +79,16 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-webchat</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
       <scope>provided</scope>
@@ -222,6 +232,38 @@
                 <graphRoot>
                   <groupId>org.springframework.boot</groupId>
                   <artifactId>spring-boot-starter-webflux</artifactId>
+                </graphRoot>
+              </graphRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>webchat</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/subjects/webchat</outputDirectory>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>dev.lifecycle</groupId>
+                  <artifactId>lifecycle-webchat</artifactId>
+                </graphRoot>
+              </graphRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mvc</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/subjects/mvc</outputDirectory>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-starter-webmvc</artifactId>
                 </graphRoot>
               </graphRoots>
             </configuration>

@@ -6,6 +6,7 @@ import dev.lifecycle.benchmarks.bot.SoakSuite;
 import dev.lifecycle.benchmarks.events.EventsSuite;
 import dev.lifecycle.benchmarks.harness.Options;
 import dev.lifecycle.benchmarks.startup.StartupSuite;
+import dev.lifecycle.benchmarks.webchat.WebChatSuite;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,7 @@ public final class Suites {
             options = Options.parse(arguments);
             var names = new ArrayList<>(
                     List.of("bus", "markdown", "menu", "startup", "bot", "broadcast", "events", "schedules", "soak"));
+            names.add("webchat");
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -41,6 +43,9 @@ public final class Suites {
         EventsSuite.run(options);
         if (options.selects("broadcast")) {
             BroadcastSuite.run(options);
+        }
+        if (options.selects("webchat")) {
+            WebChatSuite.run();
         }
         if (options.selects("startup")) {
             StartupSuite.run(options);

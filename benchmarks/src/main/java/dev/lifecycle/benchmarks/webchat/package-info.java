@@ -1,0 +1,5 @@
+/** The cost of the web chat. */
+@NullMarked
+package dev.lifecycle.benchmarks.webchat;
+
+import org.jspecify.annotations.NullMarked;
