@@ -24,6 +24,10 @@
       <artifactId>lifecycle-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-webchat</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
     </dependency>
@@ -38,6 +42,12 @@
     <dependency>
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-core</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

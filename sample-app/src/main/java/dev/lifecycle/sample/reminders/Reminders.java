@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.handler.PluginContext;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.SendPendingException;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.BotPlugin;
 import dev.lifecycle.spring.BotRunner;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.PluginCallbacks;
+import dev.lifecycle.webchat.WebChatAdapter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -95,14 +97,6 @@ public class Reminders implements PluginCallbacks {
         return own.isPresent();
     }
 
-    /** Tries at once what is overdue for that owner. */
-    public void retry(Reminder.Owner owner) {
-        pending(owner).stream()
-                .filter(reminder -> reminder.due().isBefore(now()))
-                // Under an id of its own, which an attempt that is just being refused cannot replace.
-                .forEach(reminder -> scheduler.schedule("retry:" + reminder.id(), reminder.due(), new Due(reminder)));
-    }
-
     @LifecycleHandler(key = "#due.reminder.owner")
     @Nullable
     CompletableFuture<Void> deliver(Due due) {
@@ -115,10 +109,19 @@ public class Reminders implements PluginCallbacks {
         // Composed, so that an account that is no longer configured is a refusal like any other.
         // Copied, so that the outcome is still recorded if the shutdown stops waiting for it.
         return CompletableFuture.completedFuture(reminder.owner())
-                .thenCompose(owner -> bot.messenger(owner.adapter()).send(Chat.of(owner.chat()), text))
+                .thenCompose(owner -> handOver(owner, text))
                 .handle((sent, refusal) -> refusal == null || refusal.getCause() instanceof SendPendingException)
                 .thenAccept(taken -> settle(reminder, taken))
                 .copy();
+    }
+
+    /** A visitor of the page may be away for days. The outbox then keeps the message, and this handler is free for the next. */
+    private CompletableFuture<?> handOver(Reminder.Owner owner, String text) {
+        Messenger messenger = bot.messenger(owner.adapter());
+        Chat chat = Chat.of(owner.chat());
+        return owner.adapter().equals(WebChatAdapter.PLATFORM)
+                ? messenger.enqueue(chat, text)
+                : messenger.send(chat, text);
     }
 
     private void settle(Reminder reminder, boolean taken) {
