@@ -30,6 +30,7 @@ final class PageLoad implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx();
     private final List<Page> pages = new ArrayList<>();
     private final String origin;
+    private volatile boolean closed;
 
     PageLoad(String origin) {
         this.origin = origin;
@@ -63,6 +64,7 @@ final class PageLoad implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         vertx.close().await();
     }
 
@@ -117,6 +119,9 @@ final class PageLoad implements AutoCloseable {
         }
 
         private void call(String name, JsonObject body, Consumer<JsonObject> then) {
+            if (closed) {
+                return;
+            }
             var request = new RequestOptions()
                     .setMethod(HttpMethod.POST)
                     .setAbsoluteURI(origin + "/chat/webchat/" + name)

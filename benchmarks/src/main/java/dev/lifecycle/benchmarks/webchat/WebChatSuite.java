@@ -27,7 +27,7 @@ public final class WebChatSuite {
     public static void run() throws Exception {
         var table = new Table(
                 "The web chat",
-                "The echo bot on SQLite in a heap of 256 MB, with the rate limits raised. First %d pages each send %d texts, after as many to warm up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
+                "The echo bot on SQLite in a heap of 256 MB (512 MB on MVC), with the rate limits raised. First %d pages each send %d texts, after as many to warm up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
                         .formatted(TALKERS, ROUNDS, PAGES, IDLE_SECONDS),
                 "Stack",
                 "CPU per update, µs",
@@ -49,7 +49,7 @@ public final class WebChatSuite {
         }
         Path storage = Files.createTempDirectory("webchat");
         List<String> options = List.of(
-                "-Xmx256m",
+                type.equals("servlet") ? "-Xmx512m" : "-Xmx256m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dspring.main.web-application-type=" + type,
                 "-Dserver.address=127.0.0.1",
