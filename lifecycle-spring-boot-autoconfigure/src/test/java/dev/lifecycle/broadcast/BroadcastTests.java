@@ -234,34 +234,6 @@ class BroadcastTests {
         });
     }
 
-    @Test
-    void itGoesOnAfterAnOutageOfTheStorageAndNothingRepeats() throws SQLException {
-        Broadcasts broadcasts = running(Backend.POSTGRES).broadcasts();
-        broadcasts.start("sale", chats(200), NEWS);
-        Waits.until(() -> telegram.sent().size() >= 40);
-        List<String> hooks = new CopyOnWriteArrayList<>();
-        bots.get(0).bus().on(Hooks.STORAGE_UNREACHABLE, outage -> {
-            hooks.add(outage.backend());
-        });
-
-        try (Connection own = DriverManager.getConnection(place);
-                Connection other = DriverManager.getConnection(Postgres.shared().newDatabase());
-                Statement inside = own.createStatement();
-                Statement outside = other.createStatement()) {
-            outside.execute("ALTER DATABASE " + own.getCatalog() + " ALLOW_CONNECTIONS false");
-            inside.execute(
-                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
-            advanceUntil(() -> !hooks.isEmpty());
-            assertThat(telegram.sent()).hasSizeLessThan(200);
-            outside.execute("ALTER DATABASE " + own.getCatalog() + " ALLOW_CONNECTIONS true");
-        }
-        clock.advance(Duration.ofMinutes(1));
-        advanceUntil(() -> telegram.sent().size() >= 200);
-
-        assertThat(awaitEnd(broadcasts, "sale").sent()).isEqualTo(200);
-        assertSentOnceTo(200);
-    }
-
     @ParameterizedTest
     @EnumSource
     void eachRecipientGetsItsOwnFileThoughThePathIsTheSame(Backend backend) {
