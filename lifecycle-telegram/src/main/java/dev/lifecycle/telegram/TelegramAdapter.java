@@ -343,12 +343,19 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
-    public MemberRole roleOf(Chat chat, String userId) throws InterruptedException {
+    public boolean writesAnonymously(Chat chat, String userId) throws InterruptedException {
+        return memberOf(chat, userId).path("is_anonymous").asBoolean();
+    }
+
+    private JsonNode memberOf(Chat chat, String userId) throws InterruptedException {
         ObjectNode parameters =
                 TelegramJson.parameters().put("chat_id", chat.id()).put("user_id", Long.parseLong(userId));
-        JsonNode member = beginCall("getChatMember")
-                .during(() -> new BlockingCalls(client()).result("getChatMember", parameters));
-        return switch (member.required("status").asText()) {
+        return beginCall("getChatMember").during(() -> new BlockingCalls(client()).result("getChatMember", parameters));
+    }
+
+    @Override
+    public MemberRole roleOf(Chat chat, String userId) throws InterruptedException {
+        return switch (memberOf(chat, userId).required("status").asText()) {
             case "creator" -> MemberRole.CREATOR;
             case "administrator" -> MemberRole.ADMIN;
             default -> MemberRole.NONE;

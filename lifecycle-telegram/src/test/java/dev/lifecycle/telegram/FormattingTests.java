@@ -1,18 +1,23 @@
 package dev.lifecycle.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.testing.Waits;
 import java.net.URI;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.telegram.telegrambots.meta.api.methods.send.SendMediaGroup;
+import org.telegram.telegrambots.meta.api.objects.MessageEntity;
+import org.telegram.telegrambots.meta.api.objects.media.InputMediaPhoto;
 
 class FormattingTests extends TelegramFixture {
 
@@ -46,6 +51,25 @@ class FormattingTests extends TelegramFixture {
         assertThat(urlsByMessage().stream().flatMap(List::stream))
                 .containsExactlyElementsOf(
                         text.spans().stream().map(Text.Span::detail).toList());
+    }
+
+    @Test
+    void theFakeRefusesAnAlbumWhoseCaptionHasTooManyBytesOfLinks() {
+        var link = MessageEntity.builder()
+                .type("text_link")
+                .offset(0)
+                .length(1)
+                .url("https://example.org/" + "a".repeat(200))
+                .build();
+        var captioned = new InputMediaPhoto("first");
+        captioned.setCaption("x");
+        captioned.setCaptionEntities(Collections.nCopies(50, link));
+        var adapter = new TelegramAdapter(telegramOptions());
+        start(options(adapter));
+
+        assertThatThrownBy(() -> adapter.api()
+                        .execute(new SendMediaGroup("1", List.of(captioned, new InputMediaPhoto("second")))))
+                .hasMessageContaining("ENTITIES_TOO_LONG");
     }
 
     @Test

@@ -62,11 +62,29 @@ class GuardTests extends TelegramFixture {
 
         clock.advance(Duration.ofHours(1));
         IntStream.range(0, 3)
-                .forEach(item -> telegram.push("message", message("\"media_group_id\":\"a\",\"photo\":[]")));
+                .forEach(item -> telegram.push("message", sentAgo(0, "\"media_group_id\":\"a\",\"photo\":[]")));
         Waits.until(() -> seen.size() == 2);
         telegram.say(1, "/echo 6");
         awaitBlocked(bot, 5);
         assertThat(seen).endsWith("album of 3");
+    }
+
+    private static String sentAgo(int minutes, String fields) {
+        return message(fields)
+                .replace("\"date\":1,", "\"date\":" + (Instant.now().getEpochSecond() - minutes * 60L) + ",");
+    }
+
+    @Test
+    void aBacklogCountsForTheTimesWhenItWasSent() {
+        plugin.onMessage(context -> seen.add(context.text()));
+        Stream.of(50, 40, 30, 30, 30, 20)
+                .forEach(minutes -> telegram.push("message", sentAgo(minutes, "\"text\":\"" + minutes + "\"")));
+
+        Bot bot = start(
+                options(telegramOptions()), it -> it.addMiddleware(Middleware.rateLimit(2, Duration.ofMinutes(5))));
+
+        Waits.eventually(() -> assertThat(seen).containsExactly("50", "40", "30", "30", "20"));
+        awaitBlocked(bot, 1);
     }
 
     @Test

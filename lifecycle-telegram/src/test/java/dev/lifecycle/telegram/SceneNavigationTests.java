@@ -226,4 +226,50 @@ class SceneNavigationTests extends ConversationFixture {
         assertThat(ann.nextReply().call().param("reply_markup")).isEqualTo("{\"force_reply\":true}");
         assertThatThrownBy(() -> question("Why?").forceReply()).hasMessageContaining("only one of these");
     }
+
+    @Test
+    void inPrivacyModeAQuestionThatCannotForceAReplyIsFollowedByAPrompt() {
+        String prompt = "Reply to this message with your answer.";
+        telegram.setPrivacyMode(true);
+        plugin.scene(form)
+                .onCommand("quiet", context -> Move.enter("quiet", "ask"))
+                .scene(Scene.named("quiet", Void.class)
+                        .onEnter("ask", (context, none) -> context.reply("Colour?"))
+                        .step(
+                                "ask",
+                                (context, none) -> Move.next("size")
+                                        .reply(Reply.text("Size?").row(Button.of("Big", "big"))))
+                        .step(
+                                Trigger.step("size").buttons("big"),
+                                (context, none) -> Move.exit().reply("Done.")));
+        start();
+        Conversation inGroup = ann.in(kit.newGroup());
+
+        inGroup.send("/quiet").expectReply("Colour?").expectReply(prompt);
+        inGroup.send("red").expectReply("Size?").press("Big").expectReply("Done.");
+        inGroup.send("/form")
+                .expectReply("Name?")
+                .send("Ann")
+                .expectReply("Age, Ann?")
+                .expectReply(prompt);
+        inGroup.send("30").expectReply("Noted.").expectReply("Sure?").expectNoReply();
+        ann.send("/quiet").expectReply("Colour?").expectNoReply();
+    }
+
+    @Test
+    void aSceneThatAnAnonymousAdminBeginsWithAPressGetsWhatTheyType() {
+        plugin.scene(form)
+                .onCommand("menu", context -> Reply.text("Menu").row(Button.of("Begin", "begin")))
+                .on(Trigger.button("begin"), context -> Move.enter("form", "name"));
+        start();
+        long group = kit.newGroup();
+        Conversation hidden = ann.in(group).asAnonymousAdmin();
+        Conversation open = kit.newUser().in(group).asAdmin();
+
+        hidden.send("/menu").expectReply("Menu").press("Begin").expectReply("Name?");
+        open.press("Begin").expectReply("Name?");
+
+        hidden.send("Ann").expectReply("Age, Ann?");
+        open.send("Cy").expectReply("Age, Cy?");
+    }
 }

@@ -89,11 +89,17 @@ final class ContentRules {
         if (parameters.findParents("caption").stream().anyMatch(holder -> isTooLong(holder, "caption", 1024))) {
             return "message caption is too long";
         }
-        int entityBytes = Stream.of("entities", "caption_entities")
-                .flatMap(field -> parameters.path(field).valueStream().limit(ShownMessages.MOST_ENTITIES))
+        boolean tooManyBytes = Stream.of("entities", "caption_entities")
+                .flatMap(field -> parameters.findValues(field).stream())
+                .anyMatch(entities -> bytesOf(entities) > MOST_ENTITY_BYTES);
+        return tooManyBytes ? "ENTITIES_TOO_LONG" : null;
+    }
+
+    private static int bytesOf(JsonNode entities) {
+        return entities.valueStream()
+                .limit(ShownMessages.MOST_ENTITIES)
                 .mapToInt(entity -> ENTITY_BYTES + entity.path("url").asText().getBytes(UTF_8).length)
                 .sum();
-        return entityBytes > MOST_ENTITY_BYTES ? "ENTITIES_TOO_LONG" : null;
     }
 
     private static @Nullable String ofAlbum(ApiCall call) {

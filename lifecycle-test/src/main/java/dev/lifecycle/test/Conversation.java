@@ -75,6 +75,7 @@ public final class Conversation {
 
     /** The same user and chat, as an admin who writes in the group's name. Presses still name the user, as on Telegram. */
     public Conversation asAnonymousAdmin() {
+        actions().telegram().members().makeAnonymous(chatId, userId());
         return new Conversation(kit, new TelegramDriver(actions().telegram(), true), user).asAdmin();
     }
 

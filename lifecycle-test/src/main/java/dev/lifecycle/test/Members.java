@@ -12,6 +12,7 @@ final class Members {
     private record Member(long chat, long user) {}
 
     private final Set<Member> admins = ConcurrentHashMap.newKeySet();
+    private final Set<Member> anonymous = ConcurrentHashMap.newKeySet();
     private final Set<Long> blocking = ConcurrentHashMap.newKeySet();
     private final ObjectNode bot;
     volatile boolean privacyMode;
@@ -28,6 +29,10 @@ final class Members {
         admins.add(new Member(chat, user));
     }
 
+    void makeAnonymous(long chat, long user) {
+        anonymous.add(new Member(chat, user));
+    }
+
     boolean isBotAdmin(long chat) {
         return admins.contains(new Member(chat, bot.path("id").asLong()));
     }
@@ -42,6 +47,7 @@ final class Members {
 
     void clear() {
         admins.clear();
+        anonymous.clear();
         blocking.clear();
     }
 
@@ -53,10 +59,11 @@ final class Members {
 
     Answer getChatMember(ApiCall call) {
         long user = call.parameters().path("user_id").asLong();
-        return Answer.ok(member(
-                        admins.contains(new Member(call.chatId(), user)) ? "administrator" : "member",
-                        Messages.user(user))
-                .toString());
+        var asked = new Member(call.chatId(), user);
+        ObjectNode member = admins.contains(asked)
+                ? member("administrator", Messages.user(user)).put("is_anonymous", anonymous.contains(asked))
+                : member("member", Messages.user(user));
+        return Answer.ok(member.toString());
     }
 
     static ObjectNode member(String status, JsonNode user) {

@@ -229,6 +229,11 @@ public interface Adapter {
         throw new UnsupportedOperationException(platform() + " has no roles");
     }
 
+    /** Whether that user's messages in the group come in the group's name, while their presses name them. It may block. */
+    default boolean writesAnonymously(Chat chat, String userId) throws Exception {
+        return false;
+    }
+
     /** Opens a user's file, and may block. The bot closes the stream, and keeps to a limit on its length. */
     default InputStream openFile(Content.File file) throws IOException {
         throw new UnsupportedOperationException(platform() + " has no files");

@@ -15,6 +15,9 @@ public interface IncomingUpdate {
     /** The type of a button's press, on every platform. */
     String BUTTON = "callback_query";
 
+    /** The type of a change in somebody's membership of a chat. It may report a join that a message reports too. */
+    String MEMBER_CHANGE = "chat_member";
+
     /** The type of a press of the platform's own stop button, which cancels the chat's running handler. */
     String STOP_REQUEST = "stop_request";
 
@@ -58,7 +61,7 @@ public interface IncomingUpdate {
         return null;
     }
 
-    /** Those who have joined the chat, if this is a message that reports it. */
+    /** Those who have joined the chat, if this is a message or a {@link #MEMBER_CHANGE} that reports it. */
     default List<Sender> newMembers() {
         return List.of();
     }

@@ -75,7 +75,11 @@ public final class Trigger {
             return switch (kind) {
                 case UPDATE -> Set.of(name);
                 case BUTTON -> Set.of(IncomingUpdate.BUTTON);
-                case COMMAND, MESSAGE, STEP ->
+                case MESSAGE ->
+                    notice == Notice.JOIN
+                            ? Set.of(IncomingUpdate.MESSAGE, IncomingUpdate.MEMBER_CHANGE)
+                            : Set.of(IncomingUpdate.MESSAGE);
+                case COMMAND, STEP ->
                     buttons.isEmpty()
                             ? Set.of(IncomingUpdate.MESSAGE)
                             : Set.of(IncomingUpdate.MESSAGE, IncomingUpdate.BUTTON);
@@ -146,7 +150,7 @@ public final class Trigger {
     }
 
     /**
-     * A message that reports new members of a group. It comes before every other message handler. The handler runs once for each
+     * A message that reports new members of a group or, where there is none, the change of membership. It comes before every other message handler. The handler runs once for each
      * member other than the bot itself, who is then its context's sender: a scene that it enters is that member's. Policies and
      * middleware run once, for whoever added them.
      */

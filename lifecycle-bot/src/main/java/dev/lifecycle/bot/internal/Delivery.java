@@ -14,6 +14,7 @@ import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -121,6 +122,25 @@ public final class Delivery extends Job {
             restOfAlbum = List.copyOf(rest.keySet());
             return Stream.concat(Stream.of(update), rest.values().stream()).toList();
         });
+    }
+
+    /** Waits, with no worker, until that time has passed since this update arrived, and gives the next of its chat. */
+    public CompletableFuture<List<IncomingUpdate>> updatesBehind(Duration sinceArrival, int most) {
+        String lane = row().lane();
+        if (lane == null) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        long waited = Math.max(0, inbox.threads.clock().millis() - row().receivedAtMillis());
+        return inbox.threads
+                .after(Duration.ofMillis(Math.max(0, sinceArrival.toMillis() - waited)))
+                .thenCompose(due ->
+                        inbox.queue.request(store -> store.readLane(lane, row().position(), Long.MAX_VALUE, most)))
+                .handle((rows, refusal) -> {
+                    if (refusal != null) {
+                        throw new StorageException("Could not read the next updates of a chat", refusal);
+                    }
+                    return rows.stream().map(inbox::decode).toList();
+                });
     }
 
     /** Sets whether the other items of the collected album end together with this update. */

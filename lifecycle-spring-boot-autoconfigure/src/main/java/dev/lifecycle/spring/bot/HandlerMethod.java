@@ -196,7 +196,12 @@ final class HandlerMethod implements UpdateHandler {
             throw new SetupException(
                     "It takes a " + type.getSimpleName() + ", which only a refund has.", "Use @OnRefund.");
         }
-        platforms.narrow(trigger, taken.updateTypes(), type);
+        if (taken.notice() == Trigger.Notice.JOIN) {
+            // Either type may be the one that reports a join.
+            taken.updateTypes().forEach(each -> platforms.narrow(trigger, Set.of(each), type));
+        } else {
+            platforms.narrow(trigger, taken.updateTypes(), type);
+        }
     }
 
     private static Object unwrap(IncomingUpdate item, Class<?> type) {

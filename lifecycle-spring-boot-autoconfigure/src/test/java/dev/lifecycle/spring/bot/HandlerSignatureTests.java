@@ -18,6 +18,7 @@ import dev.lifecycle.spring.OnButton;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.OnEnter;
 import dev.lifecycle.spring.OnExpiry;
+import dev.lifecycle.spring.OnJoin;
 import dev.lifecycle.spring.OnMessage;
 import dev.lifecycle.spring.OnPayment;
 import dev.lifecycle.spring.OnStep;
@@ -53,6 +54,11 @@ class HandlerSignatureTests extends BotApplicationFixture {
 
     static class WrongForType {
         @OnUpdate("chat_member")
+        void take(Message message) {}
+    }
+
+    static class WrongForJoin {
+        @OnJoin
         void take(Message message) {}
     }
 
@@ -159,6 +165,7 @@ class HandlerSignatureTests extends BotApplicationFixture {
                 Arguments.of(NeverInjected.class, "Contact, which is not injected"),
                 Arguments.of(WrongForButton.class, "callback_query"),
                 Arguments.of(WrongForType.class, "chat_member"),
+                Arguments.of(WrongForJoin.class, "chat_member"),
                 Arguments.of(WrongInAlbum.class, "Contact"),
                 Arguments.of(PaymentInCommand.class, "Use @OnPayment"),
                 Arguments.of(NoChat.class, "has no Chat"),

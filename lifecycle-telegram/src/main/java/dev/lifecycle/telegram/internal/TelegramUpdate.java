@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
 import org.telegram.telegrambots.meta.api.objects.Update;
@@ -162,18 +163,34 @@ public final class TelegramUpdate implements IncomingUpdate {
                 text == null && body.has("message_id") && CONTENT.stream().noneMatch(body::has);
         this.content = ContentReader.in(body);
         this.stamp = stamp(message);
-        this.newMembers = body.has("new_chat_members")
-                ? body.get("new_chat_members")
-                        .valueStream()
-                        .map(TelegramUpdate::user)
-                        .filter(Objects::nonNull)
-                        .toList()
-                : List.of();
+        this.newMembers = joined(type, body, chat)
+                .map(TelegramUpdate::user)
+                .filter(Objects::nonNull)
+                .toList();
         // Each kind of query has a deadline of seconds. A press keeps its place in the chat, as it may answer a
         // question.
         this.urgent = (type.endsWith("_query") && !press) || ("chat_join_request".equals(type) && body.has("query_id"));
         this.refund = body.has("refunded_payment");
         this.payment = refund || body.has("successful_payment");
+    }
+
+    private static Stream<JsonNode> joined(String type, JsonNode body, @Nullable Chat chat) {
+        if (!MEMBER_CHANGE.equals(type)) {
+            return body.path("new_chat_members").valueStream();
+        }
+        JsonNode member = body.path("new_chat_member");
+        boolean inGroup = chat != null && chat.type() == Chat.Type.GROUP;
+        return inGroup && isInChat(member) && !isInChat(body.path("old_chat_member"))
+                ? Stream.of(member.path("user"))
+                : Stream.empty();
+    }
+
+    /** Restrictions outlast leaving, so that status alone does not tell. */
+    private static boolean isInChat(JsonNode member) {
+        return switch (member.path("status").asText()) {
+            case "creator", "administrator", "member" -> true;
+            default -> member.path("is_member").asBoolean();
+        };
     }
 
     /** The length of the entity of one of those types with which the text begins, or 0. */

@@ -37,4 +37,8 @@ public record HandlerMatch(
     public PluginSlot slot() {
         return registered.slot();
     }
+
+    public boolean isForJoin() {
+        return trigger().notice() == Trigger.Notice.JOIN;
+    }
 }

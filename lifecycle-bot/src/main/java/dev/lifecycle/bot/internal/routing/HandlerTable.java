@@ -116,6 +116,13 @@ public final class HandlerTable {
         }
     }
 
+    /** Adds the handlers of joins, if the update reports one. */
+    void addJoinHandlers(IncomingUpdate update, List<HandlerMatch> targets) {
+        List<HandlerMatch> taking = new ArrayList<>();
+        addMessageHandlers(update, taking);
+        taking.stream().filter(HandlerMatch::isForJoin).forEach(targets::add);
+    }
+
     private static @Nullable HandlerMatch match(RegisteredHandler route, IncomingUpdate update) {
         Trigger.Definition trigger = route.trigger();
         String text = update.text();

@@ -148,6 +148,10 @@ public final class Router {
         for (RegisteredHandler route : byUpdateType.getOrDefault(update.type(), List.of())) {
             targets.add(new HandlerMatch(route, "", null, null));
         }
+        if (IncomingUpdate.MEMBER_CHANGE.equals(update.type())) {
+            // Last, as the handler that takes a join leaves it to no other.
+            table.addJoinHandlers(update, targets);
+        }
         return targets;
     }
 

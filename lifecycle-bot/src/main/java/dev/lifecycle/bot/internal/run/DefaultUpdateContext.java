@@ -340,6 +340,18 @@ final class DefaultUpdateContext implements UpdateContext {
                 || (IncomingUpdate.MESSAGE.equals(update().type()) && chat != null && chat.type() == Chat.Type.PRIVATE);
     }
 
+    /** When the message was sent, where the platform tells, and else when the update arrived; by {@link #clock}. */
+    long sentAtMillis() {
+        long arrived = delivery.row().receivedAtMillis();
+        IncomingUpdate.MessageStamp stamp = replies.isForPress() ? null : update().messageStamp();
+        if (stamp == null) {
+            return arrived;
+        }
+        // The platform counts whole seconds of the real time, which a test's clock can be ahead of.
+        long ahead = clock().millis() - LifecycleClock.system().millis();
+        return Math.min(arrived, stamp.changedAtSeconds() * 1000 + 999 + ahead);
+    }
+
     LifecycleClock clock() {
         return account.bus().clock();
     }

@@ -139,6 +139,11 @@ final class HandlerCalls {
         RegisteredHandler onEnter = reached == null ? null : reached.step().onEnter();
         boolean question = onEnter == null && context.session.awaitsMessage();
         send(result instanceof Move given ? given.message() : result, context, question);
+        // A press that stays at its step, such as a toggle's, has not used up the reply field.
+        if (question && (reached != null || handler.role() == Role.ENTRY || !context.replies.isForPress())) {
+            context.replies.promptIfUnanswerable(
+                    context.session::awaitsButton, () -> context.translate("lifecycle.answer"));
+        }
         if (onEnter == null || context.isCancelled()) {
             return DONE;
         }

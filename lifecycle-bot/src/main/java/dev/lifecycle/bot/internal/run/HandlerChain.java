@@ -37,6 +37,7 @@ final class HandlerChain {
     private final Delivery delivery;
     private final HandlerCalls calls;
     private final PolicyCheck policies;
+    private final Joins joins;
     private CompletableFuture<Void> ended = DONE;
 
     private @Nullable HandlerMatch command;
@@ -49,7 +50,9 @@ final class HandlerChain {
             DefaultUpdateContext context,
             UpdateHooks hooks,
             Delivery delivery,
-            UpdateScope scope) {
+            UpdateScope scope,
+            Joins joins) {
+        this.joins = joins;
         this.account = account;
         this.scope = scope;
         this.context = context;
@@ -189,13 +192,13 @@ final class HandlerChain {
     private void run(HandlerMatch target) throws Exception {
         delivery.takeWholeAlbum(target.trigger().album());
         RegisteredHandler handler = target.registered();
-        if (target.trigger().notice() != Trigger.Notice.JOIN) {
+        if (!target.isForJoin()) {
             context.values = new ArgumentBinder(target, context).bind();
             actOn(handler.handler().handle(context), handler, context);
             return;
         }
         for (Sender member : context.update().newMembers()) {
-            if (!member.id().equals(context.accountId())) {
+            if (!member.id().equals(context.accountId()) && joins.claim(member)) {
                 DefaultUpdateContext theirs = context.forMember(member);
                 theirs.aimAt(target);
                 actOn(handler.handler().handle(theirs), handler, theirs);

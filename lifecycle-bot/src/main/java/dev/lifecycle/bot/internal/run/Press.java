@@ -132,18 +132,17 @@ final class Press {
 
     private @Nullable Redraw lastRedraw() {
         String key = key();
-        if (key == null) {
-            return null;
-        }
-        SessionChange uncommitted = delivery.uncommittedSession(key);
-        Session entry = uncommitted == null ? account.sessions().findInBotStorage(key) : uncommitted.session();
-        if (entry == null || !entry.expiresAt().isAfter(account.bus().clock().instant())) {
+        String state = key == null
+                ? null
+                : account.sessions()
+                        .noteUnder(key, delivery, account.bus().clock().instant());
+        if (state == null) {
             return null;
         }
         try {
-            return StoredJson.MAPPER.readValue(entry.state(), Redraw.class);
+            return StoredJson.MAPPER.readValue(state, Redraw.class);
         } catch (JsonProcessingException damaged) {
-            throw new IllegalStateException("The last redraw of a message is unreadable: " + entry.state(), damaged);
+            throw new IllegalStateException("The last redraw of a message is unreadable: " + state, damaged);
         }
     }
 

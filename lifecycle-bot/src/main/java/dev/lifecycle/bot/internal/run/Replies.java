@@ -12,6 +12,7 @@ import dev.lifecycle.bot.internal.outbox.PendingMessage;
 import dev.lifecycle.bot.internal.outbox.PendingMessage.Role;
 import dev.lifecycle.bot.internal.outbox.ReplyGroup;
 import dev.lifecycle.bot.internal.routing.HandlerSettings;
+import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
@@ -23,7 +24,9 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,7 @@ final class Replies {
     private final IncomingUpdate update;
     private final UpdateScope scope;
     private final Runnable onSettled;
+    private final AtomicReference<@Nullable Reply> lastShown = new AtomicReference<>();
     private List<DefaultDraft> drafts = List.of();
     private boolean draftsEnded;
     private boolean pressAnswered;
@@ -135,6 +139,7 @@ final class Replies {
     }
 
     private Body bodyOf(Reply reply) {
+        lastShown.set(reply);
         return new Body.Message(new OutgoingMessage(
                 chat(), reply, SceneEvent.answered(update), account.settings().payloadType()));
     }
@@ -161,14 +166,40 @@ final class Replies {
 
     /** Of a group's messages, an account in privacy mode gets a step's answer only if that is a reply. */
     private Reply answerable(Reply question) {
-        boolean inGroup = chat().type() == Chat.Type.GROUP;
-        return inGroup
+        return hearsOnlyReplies()
                         && question.keyboard().isEmpty()
                         && question.input() == Reply.Input.UNCHANGED
                         && (question.files().size() < 2 || !question.text().isBlank())
-                        && !account.adapter().hearsAllGroupMessages()
                 ? question.forceReply()
                 : question;
+    }
+
+    /**
+     * Follows a question that has not opened the reply field, and has no button that answers it, with a prompt that does.
+     *
+     * @param answers whether the step takes the button of that name
+     */
+    void promptIfUnanswerable(Predicate<String> answers, Supplier<String> prompt) {
+        Reply question = lastShown.getAndSet(null);
+        if (question == null
+                || !hearsOnlyReplies()
+                || question.input() == Reply.Input.FORCE_REPLY
+                || !question.keys().isEmpty()) {
+            return;
+        }
+        if (question.keyboard().stream()
+                .flatMap(List::stream)
+                .noneMatch(button -> button instanceof Button.Action action
+                        && answers.test(action.payload().name()))) {
+            send(Reply.text(prompt.get()).forceReply(), Role.RESULT);
+        }
+    }
+
+    private boolean hearsOnlyReplies() {
+        Chat chat = update.chat();
+        return chat != null
+                && chat.type() == Chat.Type.GROUP
+                && !account.adapter().hearsAllGroupMessages();
     }
 
     /**

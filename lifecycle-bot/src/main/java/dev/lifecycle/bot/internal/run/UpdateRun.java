@@ -44,6 +44,7 @@ final class UpdateRun {
     private final UpdateScope scope;
     private final Replies replies;
     private final DefaultUpdateContext context;
+    private final Joins joins;
     private final HandlerChain chain;
     private final AtomicReference<List<HandlerMatch>> entered = new AtomicReference<>(List.of());
     private boolean hasSessionLock;
@@ -67,7 +68,8 @@ final class UpdateRun {
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);
-        this.chain = new HandlerChain(account, context, hooks, delivery, scope);
+        this.joins = new Joins(account, delivery);
+        this.chain = new HandlerChain(account, context, hooks, delivery, scope, joins);
     }
 
     void begin() {
@@ -101,6 +103,9 @@ final class UpdateRun {
             delivery.handlerNamed("the search for its handler");
             List<HandlerMatch> targets = findTargets();
             wait = waitForSessionOrAlbum(targets);
+            if (wait == null) {
+                wait = joins.waitForMessage(targets);
+            }
             if (wait == null) {
                 wait = enterPlugins(targets);
             }

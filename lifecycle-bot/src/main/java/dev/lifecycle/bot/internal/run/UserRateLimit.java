@@ -5,16 +5,16 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.UpdateContext;
-import dev.lifecycle.bot.internal.ClockMeter;
 import dev.lifecycle.bot.message.Sender;
-import dev.lifecycle.time.LifecycleClock;
 import io.github.bucket4j.Bucket;
+import io.github.bucket4j.TimeMeter;
 import io.github.bucket4j.local.SynchronizationStrategy;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The middleware that {@link Middleware#rateLimit} describes: a token bucket for each user. Thread-safe. */
@@ -25,8 +25,10 @@ public final class UserRateLimit implements Middleware {
 
     private static final Duration LONGEST_PERIOD = Duration.ofDays(366);
 
-    private static final class User {
+    /** A bucket whose time is that of the latest update that it has counted. */
+    private final class Allowance implements TimeMeter {
         final Bucket bucket;
+        long countedAt;
         long seenAt;
         long quietUntil;
 
@@ -35,9 +37,24 @@ public final class UserRateLimit implements Middleware {
 
         boolean lastAllowed;
 
-        User(Bucket bucket, long now) {
-            this.bucket = bucket;
-            this.quietUntil = now;
+        Allowance(long sentAt) {
+            this.countedAt = sentAt;
+            this.quietUntil = sentAt;
+            this.bucket = Bucket.builder()
+                    .addLimit(limit -> limit.capacity(updates).refillGreedy(updates, period))
+                    .withCustomTimePrecision(this)
+                    .withSynchronizationStrategy(SynchronizationStrategy.NONE)
+                    .build();
+        }
+
+        @Override
+        public long currentTimeNanos() {
+            return countedAt;
+        }
+
+        @Override
+        public boolean isWallClockBased() {
+            return true;
         }
     }
 
@@ -53,7 +70,7 @@ public final class UserRateLimit implements Middleware {
 
     /** The one who was seen longest ago comes first. */
     @GuardedBy("this")
-    private final Map<String, User> users = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<String, Allowance> users = new LinkedHashMap<>(16, 0.75f, true);
 
     public UserRateLimit(int updates, Duration period) {
         if (updates < 1 || period.compareTo(LONGEST_PERIOD) > 0 || period.toNanos() < updates) {
@@ -82,24 +99,32 @@ public final class UserRateLimit implements Middleware {
                 ? null
                 : take(
                         context.platform() + ":" + sender.id(),
+                        update.chat() == null ? "" : context.chat().id(),
                         Objects.requireNonNullElse(update.albumId(), context.key()),
-                        context.clock());
+                        context.sentAtMillis(),
+                        context.clock().millis());
         if (refusal == null) {
             next.proceed();
         } else if (context.replies.isForPress() || (refusal.isFirst() && context.isTalkingToBot())) {
             context.replies.tell(
                     context.translate(
-                            "lifecycle.limited", refusal.delay().plusMillis(999).toSeconds()),
+                            "lifecycle.limited",
+                            Math.max(1, refusal.delay().plusMillis(999).toSeconds())),
                     false);
         }
     }
 
     /** Counts the update or album, and gives null if it may go on. */
-    synchronized @Nullable Refusal take(String userId, String update, LifecycleClock clock) {
-        long now = clock.nanos();
+    synchronized @Nullable Refusal take(String userId, String chatId, String update, long sentMillis, long nowMillis) {
+        long sentAt = TimeUnit.MILLISECONDS.toNanos(sentMillis);
+        long now = TimeUnit.MILLISECONDS.toNanos(nowMillis);
         forgetIdleUsers(now);
-        User user = users.computeIfAbsent(userId, id -> new User(newBucket(clock), now));
-        user.seenAt = now;
+        Allowance user = allowance(userId, sentAt, now);
+        if (user.countedAt - sentAt >= period.toNanos()) {
+            // Chats work off a backlog side by side, and another of this user's is far ahead of this one.
+            user = allowance(userId + " in " + chatId, sentAt, now);
+        }
+        user.countedAt = Math.max(user.countedAt, sentAt);
         if (!update.equals(user.last)) {
             user.last = update;
             user.lastAllowed = user.bucket.tryConsume(1);
@@ -107,29 +132,29 @@ public final class UserRateLimit implements Middleware {
         if (user.lastAllowed) {
             return null;
         }
-        boolean isFirst = now - user.quietUntil >= 0;
+        boolean isFirst = user.countedAt >= user.quietUntil;
         if (isFirst) {
-            user.quietUntil = now + period.toNanos();
+            user.quietUntil = user.countedAt + period.toNanos();
         }
-        return new Refusal(
-                Duration.ofNanos(user.bucket.estimateAbilityToConsume(1).getNanosToWaitForRefill()), isFirst);
+        long refilledAt =
+                user.countedAt + user.bucket.estimateAbilityToConsume(1).getNanosToWaitForRefill();
+        return new Refusal(Duration.ofNanos(refilledAt - now), isFirst);
+    }
+
+    @GuardedBy("this")
+    private Allowance allowance(String key, long sentAt, long now) {
+        Allowance allowance = users.computeIfAbsent(key, unknown -> new Allowance(sentAt));
+        allowance.seenAt = now;
+        return allowance;
     }
 
     /** After a whole period a bucket is full, so forgetting it changes nothing. */
     @GuardedBy("this")
     private void forgetIdleUsers(long now) {
-        Iterator<User> oldest = users.values().iterator();
+        Iterator<Allowance> oldest = users.values().iterator();
         while (oldest.hasNext() && (now - oldest.next().seenAt >= period.toNanos() || users.size() > MOST_USERS)) {
             oldest.remove();
         }
-    }
-
-    private Bucket newBucket(LifecycleClock clock) {
-        return Bucket.builder()
-                .addLimit(limit -> limit.capacity(updates).refillGreedy(updates, period))
-                .withCustomTimePrecision(new ClockMeter(clock))
-                .withSynchronizationStrategy(SynchronizationStrategy.NONE)
-                .build();
     }
 
     synchronized int rememberedUsers() {

@@ -11,6 +11,7 @@ import dev.lifecycle.bot.internal.SceneEvent;
 import dev.lifecycle.bot.internal.SessionOwner;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
 import dev.lifecycle.bot.internal.routing.SceneRegistry;
+import dev.lifecycle.bot.internal.routing.SceneStep;
 import dev.lifecycle.bot.internal.routing.StepFinder;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
@@ -192,7 +193,7 @@ public final class SceneSession {
         moved = true;
         var moves = new Moves(scenes, tokens);
         destination = entering
-                ? moves.enter(move, from == null ? owner : from.owner())
+                ? moves.enter(move, from == null ? ownerOfNew(move) : from.owner())
                 : moves.goOn(move, from, entered != null);
         if (destination == null) {
             return null;
@@ -220,6 +221,11 @@ public final class SceneSession {
     /** Whether the session has moved to, or stayed at, a step that a message can answer. */
     public synchronized boolean awaitsMessage() {
         return destination != null && destination.at().step().takesMessages();
+    }
+
+    /** Whether the session has moved to, or stayed at, a step that the button of that name answers. */
+    public synchronized boolean awaitsButton(String name) {
+        return destination != null && destination.at().step().forButton(name) != null;
     }
 
     /** Gives the buttons that scenes take a token, so that their presses count only for the visit that shows them. */
@@ -294,10 +300,25 @@ public final class SceneSession {
 
     /** Admins who write anonymously share a session in the group's name, but their presses name the person. */
     private SessionReader.@Nullable Result ofAnonymousAdmins() {
+        SessionOwner admins = anonymousAdmins();
+        return admins == null ? null : readOf(admins);
+    }
+
+    private @Nullable SessionOwner anonymousAdmins() {
         Chat chat = owner.chat();
         return chat == null || chat.type() != Chat.Type.GROUP
                 ? null
-                : readOf(owner.with(new Sender(chat.id(), "", null, true)));
+                : owner.with(new Sender(chat.id(), "", null, true));
+    }
+
+    /** A scene that an anonymous admin begins with a press must get what they then type in the group's name. */
+    private SessionOwner ownerOfNew(Move entering) {
+        SessionOwner admins = delivery.update().buttonData() == null ? null : anonymousAdmins();
+        SceneRegistry.Entry entry = scenes.named(entering.scene());
+        boolean mayType = entry != null
+                && entry.scene().scope() == SceneScope.USER_IN_CHAT
+                && entry.steps().values().stream().anyMatch(SceneStep::takesMessages);
+        return admins != null && mayType && store.writesAnonymously(owner) ? admins : owner;
     }
 
     private SessionReader.Result readOf(SessionOwner whose) {

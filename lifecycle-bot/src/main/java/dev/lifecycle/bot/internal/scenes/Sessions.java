@@ -3,20 +3,28 @@ package dev.lifecycle.bot.internal.scenes;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.Inbox;
+import dev.lifecycle.bot.internal.SessionOwner;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.bot.store.SessionStore;
 import dev.lifecycle.bot.store.ValueStore;
 import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.queue.spi.StagingChange;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One account's sessions: in the bot's storage, where they change with the update's finish, or in the application's store. */
 public final class Sessions {
+
+    private static final Logger log = LoggerFactory.getLogger(Sessions.class);
 
     private final Adapter adapter;
     private final String account;
@@ -66,6 +74,21 @@ public final class Sessions {
         }
     }
 
+    /** Asks the platform, and blocks. Few do, so without an answer the scene goes on as for any member. */
+    boolean writesAnonymously(SessionOwner owner) {
+        Chat chat = owner.chat();
+        Sender sender = owner.sender();
+        try {
+            return chat != null && sender != null && adapter.writesAnonymously(chat, sender.id());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (Exception failure) {
+            log.warn("Could not find out whether a press is an anonymous admin's: {}", failure.toString());
+            return false;
+        }
+    }
+
     Adapter adapter() {
         return adapter;
     }
@@ -77,5 +100,12 @@ public final class Sessions {
     /** Reads what is kept in the bot's storage even where the application has a store of its own. */
     public @Nullable Session findInBotStorage(String key) {
         return breaker.call(() -> values.sessions(List.of(key))).get(key);
+    }
+
+    /** The state of an entry that updates leave with their finish, if it has not expired. */
+    public @Nullable String noteUnder(String key, Delivery delivery, Instant now) {
+        SessionChange uncommitted = delivery.uncommittedSession(key);
+        Session entry = uncommitted == null ? findInBotStorage(key) : uncommitted.session();
+        return entry == null || !entry.expiresAt().isAfter(now) ? null : entry.state();
     }
 }

@@ -252,7 +252,12 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
     /** The method's result in a successful answer. */
     public <T extends Serializable> T decode(PartialBotApiMethod<T> method, byte[] answer) {
         try {
-            return method.deserializeResponse(new String(answer, UTF_8));
+            T result = method.deserializeResponse(new String(answer, UTF_8));
+            if (result instanceof List<?> items) {
+                // The library reads some kinds that it does not know as null.
+                items.removeIf(item -> item == null);
+            }
+            return result;
         } catch (TelegramApiRequestException | RuntimeException tooStrict) {
             return decodeLeniently(method, answer);
         }

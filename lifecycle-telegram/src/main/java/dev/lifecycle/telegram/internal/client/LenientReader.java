@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
@@ -19,6 +20,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +61,7 @@ public final class LenientReader {
     }
 
     /** Reads a successful call's result as the type that its method declares. */
+    @SuppressWarnings("NullAway") // As in the library, which is not annotated, what is of an unknown kind is null.
     static <T extends Serializable> T resultOf(PartialBotApiMethod<T> method, JsonNode result) throws IOException {
         JavaType type = MAPPER.constructType(method.getClass()).findTypeParameters(PartialBotApiMethod.class)[0];
         if (type.hasRawClass(Serializable.class)) {
@@ -67,10 +70,35 @@ public final class LenientReader {
         if (type.hasRawClass(Boolean.class)) {
             return read(MAPPER.getNodeFactory().booleanNode(result.asBoolean(true)), type);
         }
+        if (!type.isCollectionLikeType()) {
+            return objectOf(result, type);
+        }
+        ArrayList<Object> items = new ArrayList<>();
+        for (JsonNode item : result) {
+            Object known = objectOf(item, type.getContentType());
+            if (known != null) {
+                items.add(known);
+            }
+        }
+        @SuppressWarnings("unchecked") // The library declares each list as an ArrayList.
+        T list = (T) items;
+        return list;
+    }
+
+    /** Null if the object is of a kind that the library does not know. */
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The JavaType stands for T.
+    private static <T> @Nullable T objectOf(JsonNode json, JavaType type) throws IOException {
         // Some methods answer true where they have no object to give, as for a message that only one member sees.
-        return read(
-                result.isBoolean() && TelegramJson.isApiObject(type.getRawClass()) ? MAPPER.createObjectNode() : result,
-                type);
+        boolean blank = json.isBoolean() && TelegramJson.isApiObject(type.getRawClass());
+        try {
+            return read(blank ? MAPPER.createObjectNode() : json, type);
+        } catch (InvalidTypeIdException unknown) {
+            log.warn(
+                    "A {} of the unknown kind '{}' is left out",
+                    type.getRawClass().getSimpleName(),
+                    unknown.getTypeId());
+            return null;
+        }
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // The JavaType stands for T.

@@ -21,9 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.telegram.telegrambots.meta.api.interfaces.BotApiObject;
 import org.telegram.telegrambots.meta.api.methods.GetFile;
+import org.telegram.telegrambots.meta.api.methods.groupadministration.GetChatAdministrators;
+import org.telegram.telegrambots.meta.api.methods.groupadministration.GetChatMember;
 import org.telegram.telegrambots.meta.api.methods.send.SendDocument;
 import org.telegram.telegrambots.meta.api.methods.webapp.AnswerWebAppQuery;
 import org.telegram.telegrambots.meta.api.objects.InputFile;
+import org.telegram.telegrambots.meta.api.objects.chatmember.ChatMember;
 import org.telegram.telegrambots.meta.api.objects.inlinequery.inputmessagecontent.InputTextMessageContent;
 import org.telegram.telegrambots.meta.api.objects.inlinequery.result.InlineQueryResultArticle;
 
@@ -101,5 +104,21 @@ class ServerQuirkTests extends ClientFixture {
         }
 
         assertThat(paths).map(String::toLowerCase).containsExactly("/bottoken/test/getfile", "/file/bottoken/test/a/b");
+    }
+
+    @Test
+    void aResultOfAKindThatIsNewerThanTheLibraryIsLeftOut() {
+        String user = "\"user\":{\"id\":7,\"is_bot\":false,\"first_name\":\"A\"}";
+        String unknown = "{\"status\":\"moderator\"," + user + "}";
+        answerFirst(
+                Answer.ok("[" + unknown + ",{\"status\":\"creator\"," + user + "}]"),
+                Answer.ok(unknown),
+                Answer.ok("true"));
+
+        assertThat(client.execute(new GetChatAdministrators("-1")))
+                .extracting(ChatMember::getStatus)
+                .containsExactly("creator");
+        assertThat(client.execute(new GetChatMember("-1", 7L))).isNull();
+        assertThat(client.execute(new GetChatAdministrators("-1"))).isEmpty();
     }
 }
