@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param due the unfinished entries whose time has come, running ones included
  * @param later the staged entries that are not due yet
- * @param oldestAge how long the oldest due entry has waited. One that was staged for "at once" ages from its admission.
+ * @param oldestAge how long the oldest due entry has waited.
  * @param failed the entries that are kept as failed
  */
 public record QueueBacklog(String queue, long due, long later, Duration oldestAge, long failed) {

@@ -7,9 +7,11 @@ CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_schema_version ON lifecycle_schema (
 
 -- Entries on their way into a queue, which any transaction can write. The holder of the queue's lock moves them to
 -- lifecycle_inbox when they are due. A "due_at" of 0 means at once. An entry with a name can be replaced or removed.
+-- "staged_at" is by the database's clock, and only tells operators how long an entry has waited.
 CREATE TABLE IF NOT EXISTS lifecycle_staged (
     id INTEGER PRIMARY KEY, due_at BIGINT NOT NULL, priority INTEGER NOT NULL, attempts INTEGER NOT NULL,
-    queue TEXT NOT NULL, entry_id TEXT NOT NULL, lane TEXT, name TEXT, payload BLOB NOT NULL);
+    queue TEXT NOT NULL, entry_id TEXT NOT NULL, lane TEXT, name TEXT, payload BLOB NOT NULL,
+    staged_at BIGINT DEFAULT (CAST(unixepoch('subsec') * 1000 AS INTEGER)));
 CREATE INDEX IF NOT EXISTS lifecycle_staged_due ON lifecycle_staged (queue, priority, due_at);
 CREATE INDEX IF NOT EXISTS lifecycle_staged_bulk_lane ON lifecycle_staged (queue, priority, lane) WHERE priority = 1;
 CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (queue, name) WHERE name IS NOT NULL;

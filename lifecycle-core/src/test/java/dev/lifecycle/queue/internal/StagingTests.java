@@ -130,6 +130,27 @@ class StagingTests {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "postgres"})
+    void anEntryAgesWhileNobodyRunsItsQueueAndKeepsThatAge(String backend) {
+        start(backend, 10);
+        Duration waited = Duration.ofMillis(200);
+        storage.stage(List.of(
+                new Put("other", "first", "a", new byte[0], Priority.NORMAL),
+                new Put("other", "second", "a", new byte[0], Priority.NORMAL)));
+
+        Waits.until(() -> storage.backlog("other", clock.instant()).oldestAge().compareTo(waited) > 0);
+        try (QueueStore store = storage.queue("other")) {
+            store.tryLock();
+            Instant now = clock.instant();
+            assertThat(List.of(
+                            store.admit(Priority.NORMAL, now, 1).get(0),
+                            store.admitInLaneOrder(now, 1).get(0)))
+                    .allSatisfy(row -> assertThat(row.receivedAtMillis())
+                            .isLessThan(now.minus(waited).toEpochMilli()));
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"memory", "sqlite", "postgres"})
     void aLanesTimedBulkEntriesAreReadAsTheyWereStaged(String backend) {
         start(backend, 10);

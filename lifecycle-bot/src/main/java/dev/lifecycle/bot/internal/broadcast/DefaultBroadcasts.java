@@ -11,6 +11,7 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.time.LifecycleClock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,9 @@ public final class DefaultBroadcasts implements Broadcasts {
 
     private static final Logger log = LoggerFactory.getLogger(Broadcasts.class);
     private static final int LONGEST_ID = 200;
+
+    /** How long a whole list waits for its broadcast to begin, should the process die right after the commit. */
+    private static final Duration KEPT_FOR_RESTART = Duration.ofDays(90);
 
     private final OutboxParts parts;
     private final Outbox outbox;
@@ -88,6 +92,7 @@ public final class DefaultBroadcasts implements Broadcasts {
         if (transaction == null) {
             return begin(id, list, listed);
         }
+        change(tables -> tables.expireList(list, clock.millis() + KEPT_FOR_RESTART.toMillis()));
         // The entry commits with the transaction, and begins the broadcast should this process not get to it.
         parts.staging().stage(List.of(entries.beginning(id, list, listed)));
         transaction

@@ -62,7 +62,7 @@ final class RecipientWriter {
     static void requireKept(BroadcastTables tables, long list, long nowMillis) {
         if (!tables.isKept(list, nowMillis)) {
             throw new IllegalStateException(
-                    "The recipients of a broadcast were dropped, as it had not begun a day after the last was stored");
+                    "The recipients of a broadcast were dropped, as it did not begin in time after the last was stored");
         }
     }
 

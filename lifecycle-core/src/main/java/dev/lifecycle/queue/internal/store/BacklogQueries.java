@@ -36,12 +36,16 @@ final class BacklogQueries {
     private static QueueBacklog of(Database database, String queue, long now) {
         long due = 0;
         long later = 0;
+        String waited =
+                "sqlite".equals(database.backend()) ? StagedRows.WAITED_ON_SQLITE : StagedRows.WAITED_ON_POSTGRES;
         long oldest = first(database, "SELECT received_at FROM lifecycle_inbox" + OF_QUEUE + " ORDER BY seq", queue);
         for (StagingChange.Priority priority : StagingChange.Priority.values()) {
             int code = StagedRows.code(priority);
             due += count(database, STAGED + "<= ?", queue, code, now);
             later += count(database, STAGED + "> ?", queue, code, now);
             oldest = Math.min(oldest, first(database, "SELECT due_at" + STAGED + "> 0 ORDER BY due_at", queue, code));
+            oldest = Math.min(
+                    oldest, first(database, "SELECT ? - " + waited + STAGED + "= 0 ORDER BY id", now, queue, code));
         }
         // After the staged entries, so that one which is admitted meanwhile is not missed.
         due += count(database, " FROM lifecycle_inbox" + OF_QUEUE, queue);

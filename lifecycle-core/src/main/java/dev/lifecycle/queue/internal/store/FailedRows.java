@@ -106,7 +106,9 @@ public record FailedRows(Database database, String queue) {
                 delete + " RETURNING update_id",
                 row -> new @Nullable Object[] {queue, StagingChange.cleanUpName(row.text(1))},
                 values);
-        connection.updateAll("UPDATE " + StagedRows.TABLE + " SET due_at = 0 WHERE queue = ? AND name = ?", cleanUps);
+        connection.updateAll(
+                "UPDATE " + StagedRows.TABLE + " SET due_at = 0, staged_at = NULL WHERE queue = ? AND name = ?",
+                cleanUps);
         return !cleanUps.isEmpty();
     }
 

@@ -29,15 +29,12 @@ final class LaneQueries {
             + " UNION ALL SELECT %1$s, due_at, id" + BULK + " AND lane IN (SELECT lane FROM normal) AND due_at + 0 <= ?"
             + " ORDER BY due_at, id LIMIT ?)";
 
-    private static final String COPY = ChangeWriter.INSERT
-            + "SELECT ?, ? + row_number() OVER (ORDER BY due_at, id), entry_id, lane, payload, attempts, ? FROM taken"
-            + " RETURNING " + ChangeWriter.COLUMNS;
     private static final String MOVE_ON_POSTGRES = CHOOSE.formatted("ctid")
             + ", taken AS (DELETE FROM lifecycle_staged WHERE ctid = ANY (ARRAY(SELECT place FROM chosen)) RETURNING *) "
-            + COPY;
+            + StagedRows.copyOf("taken", StagedRows.WAITED_ON_POSTGRES);
     private static final String CHOSEN_ON_SQLITE = " FROM lifecycle_staged WHERE id IN (SELECT place FROM chosen)";
-    private static final String COPY_ON_SQLITE =
-            CHOOSE.formatted("id") + ", taken AS (SELECT *" + CHOSEN_ON_SQLITE + ") " + COPY;
+    private static final String COPY_ON_SQLITE = CHOOSE.formatted("id") + ", taken AS (SELECT *" + CHOSEN_ON_SQLITE
+            + ") " + StagedRows.copyOf("taken", StagedRows.WAITED_ON_SQLITE);
     private static final String DELETE_ON_SQLITE = CHOOSE.formatted("id") + " DELETE" + CHOSEN_ON_SQLITE;
 
     private LaneQueries() {}

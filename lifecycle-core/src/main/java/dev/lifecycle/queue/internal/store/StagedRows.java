@@ -25,19 +25,32 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
     private static final String ROW = "(?, ?, ?, ?, ?, ?, ?, 0)";
     private static final String REPLACE = " ON CONFLICT (queue, name) WHERE name IS NOT NULL DO UPDATE SET"
             + " entry_id = excluded.entry_id, lane = excluded.lane, payload = excluded.payload,"
-            + " priority = excluded.priority, due_at = excluded.due_at";
+            + " priority = excluded.priority, due_at = excluded.due_at, staged_at = excluded.staged_at";
     private static final String DUE =
             " FROM lifecycle_staged WHERE queue = ? AND priority = ? AND due_at <= ?" + " ORDER BY due_at, id LIMIT ?";
 
-    /** A row that an open transaction is replacing is skipped, or every queue on this connection would wait for it. */
-    private static final String MOVE_ON_POSTGRES = "WITH taken AS (DELETE FROM lifecycle_staged WHERE ctid = ANY"
-            + " (ARRAY(SELECT ctid" + DUE + " FOR UPDATE SKIP LOCKED)) RETURNING *) " + ChangeWriter.INSERT
-            + "SELECT ?, ? + row_number() OVER (ORDER BY due_at, id), entry_id, lane, payload, attempts, ? FROM taken"
-            + " RETURNING " + ChangeWriter.COLUMNS;
+    /** For how many milliseconds a row that was due at once has been staged. */
+    static final String WAITED_ON_POSTGRES = waited("(date_part('epoch', statement_timestamp()) * 1000)::bigint");
 
-    private static final String COPY_ON_SQLITE = ChangeWriter.INSERT
-            + "SELECT ?, ? + row_number() OVER (ORDER BY due_at, id), entry_id, lane, payload, attempts, ?"
-            + " FROM (SELECT *" + DUE + ") RETURNING " + ChangeWriter.COLUMNS;
+    static final String WAITED_ON_SQLITE = waited("CAST(unixepoch('subsec') * 1000 AS INTEGER)");
+
+    /** A row that an open transaction is replacing is skipped, or every queue on this connection would wait for it. */
+    private static final String MOVE_ON_POSTGRES =
+            "WITH taken AS (DELETE FROM lifecycle_staged WHERE ctid = ANY" + " (ARRAY(SELECT ctid" + DUE
+                    + " FOR UPDATE SKIP LOCKED)) RETURNING *) " + copyOf("taken", WAITED_ON_POSTGRES);
+
+    private static final String COPY_ON_SQLITE = copyOf("(SELECT *" + DUE + ")", WAITED_ON_SQLITE);
+
+    private static String waited(String now) {
+        return "CASE WHEN due_at = 0 THEN coalesce(" + now + " - staged_at, 0) ELSE 0 END";
+    }
+
+    /** Appends staged rows to a queue, keeping their age. It takes the queue's id, the last position and the time. */
+    static String copyOf(String rows, String waited) {
+        return ChangeWriter.INSERT
+                + "SELECT ?, ? + row_number() OVER (ORDER BY due_at, id), entry_id, lane, payload, attempts," + " ? - "
+                + waited + " FROM " + rows + " RETURNING " + ChangeWriter.COLUMNS;
+    }
 
     @Override
     public Class<StagingChange> kind() {
