@@ -15,6 +15,7 @@
     <module>lifecycle-bot</module>
     <module>lifecycle-test</module>
     <module>lifecycle-telegram</module>
+    <module>lifecycle-slack</module>
     <module>lifecycle-kafka</module>
     <module>lifecycle-webchat</module>
     <module>lifecycle-spring-boot-autoconfigure</module>
@@ -33,6 +34,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <slack.version>1.51.0</slack.version>
     <commonmark.version>0.33.0</commonmark.version>
     <!-- Only the sample turns this off, so spring-boot:run can be given to the whole reactor. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
@@ -85,6 +87,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-slack</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -112,6 +119,16 @@
         <groupId>org.telegram</groupId>
         <artifactId>telegrambots-meta</artifactId>
         <version>10.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.slack.api</groupId>
+        <artifactId>slack-api-client</artifactId>
+        <version>${slack.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.slack.api</groupId>
+        <artifactId>slack-app-backend</artifactId>
+        <version>${slack.version}</version>
       </dependency>
       <dependency>
         <groupId>io.vertx</groupId>

@@ -162,7 +162,17 @@
     <dependency>
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-test</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-slack</artifactId>
+      <exclusions>
+        <exclusion>
+          <!-- This module has OkHttp 5, whose classes have the same names. -->
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -38,6 +38,10 @@
       <type>pom</type>
     </dependency>
     <dependency>
+      <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-slack</artifactId>
+    </dependency>
+    <dependency>
       <!-- Not in test scope, so that it is installed and checked with the other published jars. -->
       <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-test</artifactId>

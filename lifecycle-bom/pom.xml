@@ -32,6 +32,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lifecycle</groupId>
+        <artifactId>lifecycle-slack</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lifecycle</groupId>
         <artifactId>lifecycle-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

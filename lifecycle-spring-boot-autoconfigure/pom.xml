@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.lifecycle</groupId>
+      <artifactId>lifecycle-slack</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.lifecycle</groupId>
       <artifactId>lifecycle-kafka</artifactId>
       <optional>true</optional>
     </dependency>

@@ -21,6 +21,7 @@
     <module>alone</module>
     <module>with-bus</module>
     <module>with-bot</module>
+    <module>with-slack</module>
   </modules>
 
   <dependencyManagement>

@@ -5,6 +5,7 @@ import dev.lifecycle.benchmarks.bot.BroadcastSuite;
 import dev.lifecycle.benchmarks.bot.SoakSuite;
 import dev.lifecycle.benchmarks.events.EventsSuite;
 import dev.lifecycle.benchmarks.harness.Options;
+import dev.lifecycle.benchmarks.slack.SlackSuite;
 import dev.lifecycle.benchmarks.startup.StartupSuite;
 import dev.lifecycle.benchmarks.webchat.WebChatSuite;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ public final class Suites {
             var names = new ArrayList<>(
                     List.of("bus", "markdown", "menu", "startup", "bot", "broadcast", "events", "schedules", "soak"));
             names.add("webchat");
+            names.add("slack");
             names.addAll(BotSuite.scenarioNames());
             Options.requireKnown("suite or scenario", options.names(), names);
             bots = new BotSuite(options);
@@ -49,6 +51,9 @@ public final class Suites {
         }
         if (options.selects("startup")) {
             StartupSuite.run(options);
+        }
+        if (options.selects("slack")) {
+            SlackSuite.run(options);
         }
         if (options.selects("markdown")) {
             MarkdownSuite.run(options);

@@ -2,6 +2,7 @@ package dev.lifecycle.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lifecycle.test.FakeSlack;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.ChildJvm;
 import java.io.File;
@@ -120,6 +121,29 @@ class HostTests {
                     .filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN))
                     .isSubsetOf(IDLE_JACKSON_2_BEANS);
             host.terminate();
+        }
+    }
+
+    @Test
+    void slackAddsOnlyTheLibrariesOfItsSdkAndChangesNothing() throws IOException {
+        List<Path> withBot = jarsOf("with-bot");
+        assertThat(jarsAddedBy("with-slack"))
+                .filteredOn(jar -> !withBot.contains(jar))
+                .map(HostTests::artifactOf)
+                .allMatch(
+                        name -> name.matches(
+                                "lifecycle-slack|slack-.*|okhttp|okio.*|kotlin-stdlib.*|annotations|gson|error_prone_annotations"));
+
+        try (FakeSlack slack = FakeSlack.start()) {
+            List<String> options = new ArrayList<>(List.of("--" + MAPPER_PROPERTY + "=jackson3"));
+            slack.properties().forEach((name, value) -> options.add("--" + name + "=" + value));
+            try (ChildJvm host = start("with-slack", options.toArray(String[]::new))) {
+                assertUnchanged(host);
+                assertThat(foreignBeansAddedTo(host))
+                        .filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN) && !name.equals("slackAdapter"))
+                        .isSubsetOf(IDLE_JACKSON_2_BEANS);
+                host.terminate();
+            }
         }
     }
 

@@ -48,6 +48,7 @@ class ArchitectureTests {
             Map.entry("bot", Set.of("bus", "hooks", "database", "queue")),
             Map.entry("storage", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("telegram", Set.of("bus", "hooks", "bot")),
+            Map.entry("slack", Set.of("bus", "hooks", "bot")),
             Map.entry("kafka", Set.of("bus", "hooks", "database", "queue", "bot")),
             Map.entry("test", Set.of("bus", "hooks", "bot", "storage")),
             Map.entry("webchat", Set.of("bus", "hooks", "bot")),
@@ -62,6 +63,7 @@ class ArchitectureTests {
                             "bot",
                             "storage",
                             "telegram",
+                            "slack",
                             "kafka",
                             "webchat")));
 
@@ -93,6 +95,9 @@ class ArchitectureTests {
         "org.apache.kafka.., dev.lifecycle.kafka.. dev.lifecycle.spring.cluster..",
         "org.springframework.kafka.., dev.lifecycle.spring.cluster..",
         "org.telegram.., dev.lifecycle.telegram.. dev.lifecycle.spring..",
+        "com.slack.., dev.lifecycle.slack..",
+        "okhttp3.., dev.lifecycle.slack..",
+        "com.google.gson.., dev.lifecycle.slack..",
         "org.hibernate.., dev.lifecycle.spring.host.."
     })
     void aLibraryIsUsedOnlyWhereItBelongs(String library, String users) {

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.time.LifecycleClock;
 import io.netty.util.ResourceLeakDetector;
 import io.vertx.core.Context;
+import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -239,7 +241,7 @@ public final class FakeTelegram implements AutoCloseable {
     }
 
     /** The first use of Vert.x switches Netty's leak detection off for the whole JVM, so the test's level is put back. */
-    private static synchronized Vertx newVertx() {
+    static synchronized Vertx newVertx() {
         ResourceLeakDetector.Level level = ResourceLeakDetector.getLevel();
         Vertx created = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
@@ -251,7 +253,7 @@ public final class FakeTelegram implements AutoCloseable {
         return created;
     }
 
-    private static int listen(Context loop, FrontEnd frontEnd) {
+    static int listen(Context loop, Handler<HttpServerRequest> frontEnd) {
         var options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setAcceptBacklog(1024)

@@ -210,6 +210,7 @@ final class SpringWiring {
                     }
                 });
         if (hasBotClasses()) {
+            properties.put("lifecycle.slack.rate-limit.enabled", settings.pacing());
             startDrivers();
             drivers.values().forEach(driver -> properties.putAll(driver.properties()));
         }

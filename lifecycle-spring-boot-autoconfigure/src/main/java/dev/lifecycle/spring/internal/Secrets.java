@@ -20,8 +20,8 @@ public final class Secrets {
     private static final Pattern SECRET_ASSIGNMENT = Pattern.compile(
             "((?:" + SECRET_WORD + "|key)\\w{0,20}\"?\\s{0,9}(?:=|\":)\\s{0,9})(?:\"[^\"]*\"|'[^']*'|[^;&\\s]+)",
             Pattern.CASE_INSENSITIVE);
-    private static final Pattern BOT_TOKEN =
-            Pattern.compile("(/bot\\d{1,20}(?::|%3[Aa]))[^/?\\s]+|(\\d{5,20}(?::|%3[Aa]))[\\w-]{30,}");
+    private static final Pattern BOT_TOKEN = Pattern.compile(
+            "(/bot\\d{1,20}(?::|%3[Aa]))[^/?\\s]+|(\\d{5,20}(?::|%3[Aa])|\\bx(?:ox[a-z]|app)-)[\\w-]{30,}");
     private static final Pattern PATH_PARAMETER_VALUE = Pattern.compile("(;[^/;=]*=)[^/;]*");
     private static final Pattern USER_INFO = Pattern.compile("(://|:thin:)\\S{1,2000}@");
     private static final Pattern QUERY = Pattern.compile("(://[^\\s?]{0,2000}\\?)(\\S+)");

@@ -1,5 +1,8 @@
 package dev.lifecycle.spring.telegram;
 
+import dev.lifecycle.spring.internal.webhook.MountedWebhooks;
+import dev.lifecycle.spring.internal.webhook.MvcWebhooks;
+import dev.lifecycle.spring.internal.webhook.WebFluxWebhooks;
 import dev.lifecycle.telegram.TelegramAdapter;
 import jakarta.servlet.ServletContext;
 import org.springframework.beans.factory.ObjectProvider;
@@ -30,7 +33,7 @@ public final class WebhookAutoConfiguration {
         @Lazy(false)
         @Order(Ordered.HIGHEST_PRECEDENCE)
         WebFluxWebhooks lifecycleWebhooks(ObjectProvider<TelegramAdapter> adapters, Environment environment) {
-            return new WebFluxWebhooks(new MountedWebhooks(
+            return new WebFluxWebhooks(TelegramWebhooks.mount(
                     adapters, MountedWebhooks.pathIn(environment, "spring.webflux.base-path"), environment));
         }
     }
@@ -50,7 +53,7 @@ public final class WebhookAutoConfiguration {
             ServletContext context = servletContext.getIfAvailable();
             String basePath = (context == null ? "" : context.getContextPath())
                     + MountedWebhooks.pathIn(environment, "spring.mvc.servlet.path");
-            return new MvcWebhooks(new MountedWebhooks(adapters, basePath, environment));
+            return new MvcWebhooks(TelegramWebhooks.mount(adapters, basePath, environment));
         }
     }
 }

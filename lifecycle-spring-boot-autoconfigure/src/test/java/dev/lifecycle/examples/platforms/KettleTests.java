@@ -16,7 +16,11 @@ import org.springframework.context.annotation.Import;
 @SpringBootTest(
         classes = KettleTests.Application.class,
         webEnvironment = SpringBootTest.WebEnvironment.NONE,
-        properties = {"lifecycle.telegram.bots.second.token=replaced by the kit", "lifecycle.webchat.enabled=true"})
+        properties = {
+            "lifecycle.telegram.bots.second.token=replaced by the kit",
+            "lifecycle.slack.token=replaced by the kit",
+            "lifecycle.webchat.enabled=true"
+        })
 class KettleTests {
 
     @Configuration(proxyBeanMethods = false)
@@ -26,7 +30,7 @@ class KettleTests {
 
     /** The same numbers on each account, so only the account keeps them apart. */
     private static List<Conversation> everywhere(Conversation user) {
-        return List.of(user, user.withAccount("second"), user.on("webchat"));
+        return List.of(user, user.withAccount("second"), user.on("slack"), user.on("webchat"));
     }
 
     @Test

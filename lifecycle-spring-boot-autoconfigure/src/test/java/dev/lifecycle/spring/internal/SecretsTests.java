@@ -14,6 +14,7 @@ class SecretsTests {
             https://ada:hunter2@under_score/a                   | https://under_score/a
             https://example.org/file/bot1%3Ahunter2/a.jpg       | https://example.org/file/bot1%3A***/a.jpg
             https://example.org/bottles/12:30?aHVudGVyMg==      | https://example.org/bottles/12:30?***
+            https://example.org/a:b/xoxb-1-hunter2hunter2hunter2hunter2hunter2 | https://example.org/a:b/xoxb-***
             https://example.org/hook/123456:hunter2hunter2hunter2hunter2hunter2 | https://example.org/hook/123456:***
             """)
     void aUrlLosesItsSecretsAndNothingElse(URI url, String shown) {

@@ -1,7 +1,6 @@
-package dev.lifecycle.spring.telegram;
+package dev.lifecycle.spring.internal.webhook;
 
 import dev.lifecycle.spring.internal.RawBodies;
-import dev.lifecycle.telegram.WebhookReceiver;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.web.reactive.function.server.HandlerFunction;
@@ -10,30 +9,30 @@ import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 
-/** Passes WebFlux requests to the receivers. It reads the raw body, so the application's codecs play no part. */
-record WebFluxWebhooks(MountedWebhooks webhooks) implements RouterFunction<ServerResponse> {
+/** Passes WebFlux requests to the endpoints. It reads the raw body, so the application's codecs play no part. */
+public record WebFluxWebhooks(MountedWebhooks webhooks) implements RouterFunction<ServerResponse> {
 
     @Override
     public Mono<HandlerFunction<ServerResponse>> route(ServerRequest request) {
         return webhooks.isEmpty()
                 ? Mono.empty()
                 : Mono.justOrEmpty(webhooks.at(request.requestPath(), localPort(request))
-                        .map(receiver -> same -> handle(receiver, same)));
+                        .map(endpoint -> same -> handle(endpoint, same)));
     }
 
     private static int localPort(ServerRequest request) {
         return request.localAddress().map(InetSocketAddress::getPort).orElse(-1);
     }
 
-    private static Mono<ServerResponse> handle(WebhookReceiver receiver, ServerRequest request) {
-        CompletableFuture<Integer> status = receiver.handle(
+    private static Mono<ServerResponse> handle(WebhookEndpoint endpoint, ServerRequest request) {
+        CompletableFuture<WebhookEndpoint.Answered> answered = endpoint.handle(new WebhookEndpoint.Received(
                 request.method().name(),
-                request.headers().firstHeader(WebhookReceiver.SECRET_HEADER),
+                request.headers()::firstHeader,
                 request.headers().contentLength().orElse(-1),
-                () -> RawBodies.read(request, WebhookReceiver.MAX_BODY_BYTES).toFuture());
-        return Mono.fromFuture(status, true)
-                .flatMap(code -> ServerResponse.status(code)
-                        .headers(MountedWebhooks.headersFor(code))
-                        .build());
+                limit -> RawBodies.read(request, limit).toFuture()));
+        return Mono.fromFuture(answered, true).flatMap(answer -> {
+            var response = ServerResponse.status(answer.status()).headers(MountedWebhooks.headersFor(answer));
+            return answer.text().isEmpty() ? response.build() : response.bodyValue(answer.text());
+        });
     }
 }

@@ -1,0 +1,5 @@
+/** The Slack adapter. */
+@NullMarked
+package dev.lifecycle.slack;
+
+import org.jspecify.annotations.NullMarked;
