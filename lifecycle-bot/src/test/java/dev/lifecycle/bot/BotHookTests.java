@@ -15,6 +15,7 @@ import dev.lifecycle.hooks.EventPreProcess;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageSent;
 import dev.lifecycle.hooks.StorageReady;
+import dev.lifecycle.testing.Waits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -134,6 +135,7 @@ class BotHookTests extends BotFixture {
         platform.say("1", "/echo reply");
         awaitOutcome(bot, Outcome.HANDLED, 1);
 
-        assertThat(platform.textsTo("1")).containsExactly("before", "reply", "after");
+        // A reply behind a stored message is stored too, so its update may finish before it is sent.
+        Waits.eventually(() -> assertThat(platform.textsTo("1")).containsExactly("before", "reply", "after"));
     }
 }

@@ -120,7 +120,7 @@ class ReplyOptionTests extends ConversationFixture {
     }
 
     @Test
-    void aBroadcastKeepsItsAlbumAndRefusesOneOfUploads() {
+    void aBroadcastKeepsItsAlbum() {
         start();
         List<Chat> chats = List.of(chatOf(ann));
         Media upload = Media.document("a.txt", new byte[] {1});
@@ -128,9 +128,8 @@ class ReplyOptionTests extends ConversationFixture {
         bot.broadcasts().start("new", chats, Reply.text("New").with(List.of(Media.photo("a"), Media.photo("b"))));
 
         assertThat(ann.nextReply().call().parameters().path("media")).hasSize(2);
-        assertThatThrownBy(() ->
-                        bot.broadcasts().start("files", chats, Reply.text("").with(List.of(upload, upload))))
-                .hasMessageContaining("by id or URL");
+        bot.broadcasts().start("files", chats, Reply.text("").with(List.of(upload, upload)));
+        assertThat(ann.nextReply().call().parameters().path("media")).hasSize(2);
     }
 
     @Test
