@@ -51,7 +51,8 @@ final class SlackServer implements Handler<HttpServerRequest> {
 
     @Override
     public void handle(HttpServerRequest request) {
-        if (request.path().startsWith("/socket/") && useTicket(request.path())) {
+        String path = String.valueOf(request.path());
+        if (path.startsWith("/socket/") && useTicket(path)) {
             request.toWebSocket().onSuccess(delivery::opened);
         } else {
             request.body().onSuccess(body -> route(request, body));

@@ -32,7 +32,8 @@ final class WatchedCall {
             return result;
         }
         // The caller goes on only after the end is recorded, and can still cancel the handler's own future.
-        var recorded = Futures.cancelling(new CompletableFuture<@Nullable Object>(), started.toCompletableFuture());
+        CompletableFuture<Object> recorded =
+                Futures.cancelling(new CompletableFuture<>(), started.toCompletableFuture());
         started.whenComplete((value, failure) -> {
             try {
                 end(failure == null ? null : Failures.unwrap(failure));

@@ -51,12 +51,13 @@ final class HandlerExpression {
                     "Its %s is malformed: %s.".formatted(attribute, malformed.getMessage()),
                     "Write a SpEL expression, such as #order.id.");
         }
-        String[] names = new DefaultParameterNameDiscoverer().getParameterNames(method.method());
+        @Nullable String @Nullable [] names = new DefaultParameterNameDiscoverer().getParameterNames(method.method());
         for (int index = 0; index < method.parameterTypes().size(); index++) {
             variables.put("p" + index, index);
             variables.put("a" + index, index);
-            if (names != null && index < names.length) {
-                variables.put(names[index], index);
+            String name = names != null && index < names.length ? names[index] : null;
+            if (name != null) {
+                variables.put(name, index);
             }
         }
         checkVariables(expression.getAST());

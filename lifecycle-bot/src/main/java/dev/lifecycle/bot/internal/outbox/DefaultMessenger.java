@@ -83,7 +83,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<Void> enqueue(Chat chat, Reply message) {
-        return queue(chat, bodyOf(chat, message), false).forUser(nothing -> null);
+        return queue(chat, bodyOf(chat, message), false).endForUser();
     }
 
     private Body bodyOf(Chat chat, Reply message) {

@@ -52,7 +52,7 @@ record MessageHandle(
 
     @Override
     public CompletableFuture<Void> delete() {
-        return messenger.queue(chat, deletion(), true).forUser(any -> null);
+        return messenger.queue(chat, deletion(), true).endForUser();
     }
 
     @Override

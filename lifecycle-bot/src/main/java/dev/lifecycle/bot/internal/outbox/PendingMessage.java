@@ -67,6 +67,12 @@ public final class PendingMessage {
         return future;
     }
 
+    /** As {@link #forUser}, without the result. */
+    @SuppressWarnings("NullAway") // Null is the only value of Void.
+    CompletableFuture<Void> endForUser() {
+        return forUser(any -> null);
+    }
+
     private static <T> void complete(CompletableFuture<T> future, Supplier<T> value, @Nullable Throwable failure) {
         if (failure != null) {
             future.completeExceptionally(failure);
