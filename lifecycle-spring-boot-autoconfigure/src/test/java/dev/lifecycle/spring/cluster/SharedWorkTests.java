@@ -156,9 +156,10 @@ class SharedWorkTests extends ClusterFixture {
         awaitBalance(start("a", paced), start("b", paced));
         long began = System.nanoTime();
 
-        new Traffic(telegram, 120, 0).send(1).finish();
+        new Traffic(telegram, 420, 0).send(1).finish();
 
-        double allowed = 30 + 30 * (System.nanoTime() - began) / 1e9;
+        // Replies may come in a burst of 300, which the nodes share too.
+        double allowed = 300 + 30 * (System.nanoTime() - began) / 1e9;
         assertThat((double) telegram.sent().size()).isLessThanOrEqualTo(allowed);
     }
 
