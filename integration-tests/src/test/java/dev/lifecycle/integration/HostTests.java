@@ -141,6 +141,8 @@ class HostTests {
                 assertUnchanged(host);
                 assertThat(foreignBeansAddedTo(host))
                         .filteredOn(name -> !name.equals(IDLE_PROPAGATION_BEAN) && !name.equals("slackAdapter"))
+                        // It defines a converter only where Gson is preferred, or there is no Jackson.
+                        .filteredOn(name -> !name.equals("GsonHttpMessageConvertersConfiguration"))
                         .isSubsetOf(IDLE_JACKSON_2_BEANS);
                 host.terminate();
             }
