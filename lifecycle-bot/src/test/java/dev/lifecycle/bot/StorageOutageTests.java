@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.handler.PluginStore;
-import dev.lifecycle.bus.HandlerOptions;
-import dev.lifecycle.bus.Hook;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.storage.Storages;
@@ -32,12 +30,7 @@ class StorageOutageTests extends BotFixture {
     private Bot startOnPostgres() {
         Bot bot = create(
                 options().storage(Storages.postgres(Postgres.dataSource(url))).storageCooldown(Duration.ofMillis(300)));
-        // Background events of different names keep their order only under a key.
-        bot.bus()
-                .register(
-                        Hook.of("storage", Object.class),
-                        new HandlerOptions<>().key(payload -> "storage"),
-                        (payload, name) -> hooks.add(name));
+        bot.bus().on("storage", (payload, name) -> hooks.add(name));
         bot.addPlugins(plugin).start();
         return bot;
     }
