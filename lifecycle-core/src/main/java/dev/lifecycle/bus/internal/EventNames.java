@@ -34,6 +34,19 @@ public final class EventNames {
         return plain;
     }
 
+    /**
+     * What the background events of that name keep their order in. The standard hooks that report changes of one state share
+     * a lane, or a handler would be left believing in a state that is over.
+     */
+    static String lane(String name) {
+        return switch (name) {
+            case "storage.ready", "storage.unreachable", "storage.recovered" -> "storage.*";
+            case "server.request", "server.response" -> "server.*";
+            case "server.websocket.connect", "server.websocket.disconnect" -> "server.websocket.*";
+            default -> name;
+        };
+    }
+
     /** The name less its last segment; {@code *} above the first. */
     static String parent(String name) {
         int dot = name.lastIndexOf('.');

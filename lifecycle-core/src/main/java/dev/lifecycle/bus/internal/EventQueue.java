@@ -64,7 +64,7 @@ final class EventQueue {
             return null;
         }
         return admit(route.event, route.handlers[0].owner, (context, room) -> {
-            lanes.submit(route.event, new Event(route, hook, data, context, room));
+            lanes.submit(route.lane, new Event(route, hook, data, context, room));
         });
     }
 
@@ -88,7 +88,7 @@ final class EventQueue {
         return admit(event, handler.owner, (context, room) -> {
             var call = new Call(handler, target, event, data, context, room);
             if (handler.limit == null) {
-                lanes.submit(event, call);
+                lanes.submit(EventNames.lane(event), call);
             } else {
                 keyedLanes.submit(handler.owner, key, event, handler.limit, call);
             }
@@ -177,7 +177,8 @@ final class EventQueue {
     }
 
     private boolean fitsReserve(String name) {
-        return lanes.waiting(name) + keyedLanes.unfinished(name) < Math.max(1, capacity / NAMES_IN_RESERVE)
+        return lanes.waiting(EventNames.lane(name)) + keyedLanes.unfinished(name)
+                        < Math.max(1, capacity / NAMES_IN_RESERVE)
                 && lanes.busyKeyCount() + keyedLanes.busyNames().size() < NAMES_IN_RESERVE;
     }
 

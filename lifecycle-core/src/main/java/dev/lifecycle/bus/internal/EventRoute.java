@@ -14,6 +14,7 @@ final class EventRoute {
     static final Subscription[] NO_HANDLERS = {};
 
     final String event;
+    final String lane;
     final Subscription[] all;
 
     /** Those that the triggering call runs or queues: all but the durable ones. */
@@ -40,6 +41,7 @@ final class EventRoute {
 
     EventRoute(String event, Subscription[] all) {
         this.event = event;
+        this.lane = EventNames.lane(event);
         this.all = all;
         boolean anyDurable = false;
         boolean anyKeyed = false;

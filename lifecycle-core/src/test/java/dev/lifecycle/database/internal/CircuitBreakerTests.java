@@ -8,6 +8,9 @@ import dev.lifecycle.database.StorageException;
 import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.time.AdjustableClock;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
@@ -53,5 +56,32 @@ class CircuitBreakerTests {
         assertThat(attempts).hasValue(1);
         assertThat(breaker.failure()).isNull();
         assertThat(breaker.remainingCooldownNanos()).isZero();
+    }
+
+    @Test
+    void aSlowHandlerHearsTheHooksInTheOrderInWhichTheyHappened() {
+        var release = new CompletableFuture<Void>();
+        var otherEventHeard = new CompletableFuture<Void>();
+        List<String> heard = new CopyOnWriteArrayList<>();
+        bus.on("other", payload -> otherEventHeard.complete(null));
+        bus.on("storage", (payload, name) -> {
+            if (name.equals("storage.unreachable")) {
+                release.join();
+            }
+            heard.add(name);
+            return null;
+        });
+        failWith(new StorageException("down", null));
+        clock.advance(Duration.ofHours(1));
+
+        breaker.call(() -> "up");
+        bus.fire("other", null);
+        otherEventHeard.join();
+        int waiting = bus.statistics().queuedEvents();
+        release.complete(null);
+
+        assertThat(bus.awaitIdle(Duration.ofMinutes(1))).isTrue();
+        assertThat(waiting).isGreaterThanOrEqualTo(2);
+        assertThat(heard).containsExactly("storage.unreachable", "storage.ready", "storage.recovered");
     }
 }
