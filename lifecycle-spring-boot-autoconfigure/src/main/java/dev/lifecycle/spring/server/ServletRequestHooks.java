@@ -5,6 +5,7 @@ import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.ServerRequestReceived;
 import dev.lifecycle.hooks.ServerResponseSent;
 import dev.lifecycle.spring.internal.Secrets;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.Filter;
@@ -22,6 +23,7 @@ import org.springframework.core.Ordered;
 /** Fires the request hooks. Boot maps a plain filter to the first dispatch alone, so each request passes once. */
 final class ServletRequestHooks implements Filter, Ordered {
 
+    private final OpenAsyncRequests open = new OpenAsyncRequests();
     private final LifecycleBus bus;
 
     ServletRequestHooks(LifecycleBus bus) {
@@ -48,12 +50,15 @@ final class ServletRequestHooks implements Filter, Ordered {
             chain.doFilter(request, response);
             threw = false;
         } finally {
-            if (request.isAsyncStarted()) {
-                request.getAsyncContext().addListener(ending);
-            } else {
-                ending.announce(threw);
+            if (!ending.follow(request)) {
+                ending.end(threw);
             }
         }
+    }
+
+    @Override
+    public void destroy() {
+        open.close();
     }
 
     /** After the filter that applies forwarded headers, and before any that could refuse the request. */
@@ -62,23 +67,50 @@ final class ServletRequestHooks implements Filter, Ordered {
         return HIGHEST_PRECEDENCE + 1;
     }
 
-    private final class Ending implements AsyncListener {
+    private final class Ending implements AsyncListener, OpenAsyncRequests.Request {
         private final ServerRequestReceived request;
         private final HttpServletResponse response;
-        private final AtomicBoolean completed = new AtomicBoolean();
+        private final AtomicBoolean announced = new AtomicBoolean();
         private volatile boolean clientLeft;
+
+        /** A response cannot be read once the container has dropped its request. */
+        private volatile int lastStatus;
 
         Ending(ServerRequestReceived request, HttpServletResponse response) {
             this.request = request;
             this.response = response;
         }
 
+        /** Waits for the end of a request that has gone asynchronous, and tells whether it has. */
+        boolean follow(ServletRequest started) {
+            try {
+                if (started.isAsyncStarted()) {
+                    follow(started.getAsyncContext());
+                    return true;
+                }
+            } catch (IllegalStateException endedMeanwhile) {
+                // A failed write on another thread has ended it.
+            }
+            return false;
+        }
+
+        private void follow(AsyncContext context) {
+            lastStatus = response.getStatus();
+            context.addListener(this);
+            open.add(this, context);
+        }
+
         /** The container turns an exception into a 500 only after the filters have returned. */
-        void announce(boolean threw) {
-            if (bus.hasHandlers(Hooks.SERVER_RESPONSE)) {
-                int status = threw && !response.isCommitted()
-                        ? HttpServletResponse.SC_INTERNAL_SERVER_ERROR
-                        : response.getStatus();
+        void end(boolean threw) {
+            announce(
+                    threw && !response.isCommitted()
+                            ? HttpServletResponse.SC_INTERNAL_SERVER_ERROR
+                            : response.getStatus());
+        }
+
+        private void announce(int status) {
+            // Tomcat completes twice when an asynchronous request ends on the error page.
+            if (!announced.getAndSet(true) && bus.hasHandlers(Hooks.SERVER_RESPONSE)) {
                 bus.fire(
                         Hooks.SERVER_RESPONSE,
                         new ServerResponseSent(
@@ -90,21 +122,26 @@ final class ServletRequestHooks implements Filter, Ordered {
         }
 
         @Override
+        public void dropped() {
+            announce(lastStatus);
+        }
+
+        @Override
         public void onComplete(AsyncEvent event) {
-            // Tomcat calls twice when an asynchronous request ends on the error page.
-            if (!completed.getAndSet(true)) {
-                announce(false);
-            }
+            end(false);
+            open.remove(this);
         }
 
         @Override
         public void onStartAsync(AsyncEvent event) {
-            event.getAsyncContext().addListener(this);
+            follow(event.getAsyncContext());
         }
 
         @Override
         public void onError(AsyncEvent event) {
-            clientLeft = event.getThrowable() instanceof IOException && !response.isCommitted();
+            boolean begun = response.isCommitted();
+            clientLeft = event.getThrowable() instanceof IOException && !begun;
+            lastStatus = begun ? response.getStatus() : HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
         }
 
         @Override

@@ -15,6 +15,7 @@ import dev.lifecycle.spring.server.WebApp.Stack;
 import dev.lifecycle.testing.Logs;
 import dev.lifecycle.testing.Waits;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -29,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -150,6 +153,32 @@ class ServerHookTests {
             assertThat(responses)
                     .extracting(ServerResponseSent::statusCode)
                     .containsExactly(200, stack == Stack.MVC_ON_TOMCAT ? 503 : ServerResponseSent.CLIENT_LEFT);
+        }
+    }
+
+    /** Tomcat drops a few of these without completing them. */
+    @Test
+    void everyOneOfManyAbandonedStreamsEndsOnce() {
+        int streams = 1000;
+        try (var app = new WebApp(Stack.MVC_ON_TOMCAT, Routes.class)) {
+            var responses = app.record(Hooks.SERVER_RESPONSE);
+            ExecutorService clients = Executors.newFixedThreadPool(30);
+            Runnable leaveEarly = () -> {
+                try (Socket socket = ask(app, "/stream")) {
+                    assertThat(socket.getInputStream().read()).isPositive();
+                } catch (IOException failure) {
+                    throw new UncheckedIOException(failure);
+                }
+            };
+
+            Stream.generate(() -> CompletableFuture.runAsync(leaveEarly, clients))
+                    .limit(streams)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            clients.shutdown();
+
+            Waits.until(() -> responses.size() >= streams);
+            assertThat(responses).hasSize(streams).allMatch(response -> response.statusCode() == 200);
         }
     }
 
