@@ -26,6 +26,9 @@ final class WebhookMonitor {
     /** How long a failure must last to be reported. */
     private static final Duration GRACE = Duration.ofSeconds(15);
 
+    /** How long 503s must last to be reported. Every deploy causes them until the old process has drained. */
+    private static final Duration GRACE_FOR_UNAVAILABLE = Duration.ofMinutes(2);
+
     /** Telegram tries a failed update again within 120 s. After this long without a new error, the last one is over. */
     private static final Duration ERROR_LIFETIME = Duration.ofSeconds(150);
 
@@ -41,6 +44,10 @@ final class WebhookMonitor {
     private @Nullable Long lastErrorDate;
 
     private @Nullable Long failingSince;
+
+    /** As {@link #failingSince}, but 503s count too. */
+    private @Nullable Long undeliveredSince;
+
     private long lastFailureSeen;
     private boolean offline;
     private volatile boolean catchingUp = true;
@@ -108,10 +115,15 @@ final class WebhookMonitor {
                             "Another program has deleted or replaced the webhook; a restart sets it again"),
                     now,
                     intake);
-        } else if (info.path("pending_update_count").asLong() == 0 || error.contains(UNAVAILABLE)) {
+        } else if (info.path("pending_update_count").asLong() == 0) {
             working(intake);
         } else if (newError) {
-            failing(new IllegalStateException("Telegram cannot deliver to the webhook: " + error), now, intake);
+            if (error.contains(UNAVAILABLE)) {
+                failingSince = null;
+                undelivered(cannotDeliver(error), now, intake);
+            } else {
+                failing(cannotDeliver(error), now, intake);
+            }
         } else if (now - lastFailureSeen > ERROR_LIFETIME.toNanos()) {
             working(intake);
         }
@@ -126,11 +138,24 @@ final class WebhookMonitor {
         catchingUp = waiting && (catchingUp || offline) && now - behindSince <= ERROR_LIFETIME.toNanos();
     }
 
+    private static RuntimeException cannotDeliver(String error) {
+        return new IllegalStateException("Telegram cannot deliver to the webhook: " + error);
+    }
+
     private void failing(RuntimeException problem, long now, Intake intake) {
-        lastFailureSeen = now;
         if (failingSince == null) {
             failingSince = now;
-        } else if (now - failingSince >= GRACE.toNanos()) {
+        }
+        undelivered(problem, now, intake);
+    }
+
+    private void undelivered(RuntimeException problem, long now, Intake intake) {
+        lastFailureSeen = now;
+        if (undeliveredSince == null) {
+            undeliveredSince = now;
+        }
+        if ((failingSince != null && now - failingSince >= GRACE.toNanos())
+                || now - undeliveredSince >= GRACE_FOR_UNAVAILABLE.toNanos()) {
             if (!offline) {
                 offline = true;
                 log.error("{} gets no updates. {}", name, problem.getMessage());
@@ -141,6 +166,7 @@ final class WebhookMonitor {
 
     private void working(Intake intake) {
         failingSince = null;
+        undeliveredSince = null;
         if (offline) {
             offline = false;
             log.info("The webhook of {} no longer fails", name);

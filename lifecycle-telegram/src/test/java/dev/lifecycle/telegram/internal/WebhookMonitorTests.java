@@ -61,8 +61,25 @@ class WebhookMonitorTests implements Intake {
 
     @Test
     void the503sOfADeployAreNoAlarm() {
-        checkErrorsOf(503, LongStream.range(0, 30).toArray());
+        checkErrorsOf(503, LongStream.range(0, 12).toArray());
+        check(URL, 0, 11, 503);
+        checkErrorsOf(503, LongStream.range(12, 23).toArray());
+        checkErrorsOf(502, 23);
+
         assertThat(reports).isEmpty();
+    }
+
+    @Test
+    void aProxyThatNeverStopsAnswering503IsReportedUntilARequestArrives() {
+        // Telegram waits up to two minutes between its attempts.
+        for (long date : List.of(0L, 1L, 2L)) {
+            IntStream.range(0, 12).forEach(i -> checkErrorsOf(503, date));
+        }
+        assertThat(reports).singleElement().asString().contains("503");
+
+        reached = true;
+        checkErrorsOf(503, 2);
+        assertThat(reports).hasSize(2).endsWith("online");
     }
 
     @Test
