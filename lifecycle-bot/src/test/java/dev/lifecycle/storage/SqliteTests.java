@@ -71,6 +71,45 @@ class SqliteTests {
     }
 
     @Test
+    void accountsWhoseIdsLookAlikeInAFileNameHaveALockEach() {
+        List<String> names = List.of("mail:a.b", "mail:a-b", "mail-a:b", "mail:Я", "mail:Ю", "mail:" + "x".repeat(300));
+        try (Storage storage = Storages.sqlite(temporary);
+                Storage other = Storages.sqlite(temporary)) {
+            List<QueueStore> inboxes = names.stream().map(storage::inbox).toList();
+            try (QueueStore first = other.inbox(names.get(0));
+                    QueueStore second = other.inbox(names.get(1))) {
+                assertThat(inboxes).allMatch(QueueStore::tryLock);
+                inboxes.get(0).close();
+
+                assertThat(first.tryLock()).isTrue();
+                assertThat(second.tryLock()).isFalse();
+            } finally {
+                inboxes.forEach(QueueStore::close);
+            }
+        }
+    }
+
+    @Test
+    void aProcessOfFormatOneAndThisOneExcludeEachOther() throws Exception {
+        Path file = temporary.resolve("telegram-1.lock");
+        try (Storage storage = Storages.sqlite(temporary);
+                QueueStore inbox = storage.inbox("telegram:1")) {
+            try (var old = new WholeFileLock(file)) {
+                assertThat(old.isHeld()).isTrue();
+                assertThat(inbox.tryLock()).isFalse();
+            }
+            assertThat(inbox.tryLock()).isTrue();
+            // Closing a lock in the same file must not drop this one.
+            try (QueueStore alike = storage.inbox("telegram.1")) {
+                assertThat(alike.tryLock()).isTrue();
+            }
+            try (var old = new WholeFileLock(file)) {
+                assertThat(old.isHeld()).isFalse();
+            }
+        }
+    }
+
+    @Test
     void aFinishedUpdatesContentLeavesTheFileAndItsLogWhileTheBotRuns() throws IOException {
         try (Storage storage = Storages.sqlite(temporary);
                 QueueStore inbox = storage.inbox("test:1")) {

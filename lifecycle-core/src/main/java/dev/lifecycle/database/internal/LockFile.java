@@ -1,49 +1,81 @@
 package dev.lifecycle.database.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A file that this process has locked against all others. */
+/**
+ * A name that this process has locked against all others. Thread-safe.
+ *
+ * <p>A file's name cannot tell all names apart, so each name locks one byte of its file, at a position that is its hash. A
+ * process of storage format 1 locks the whole of the same file, so the two exclude each other.
+ */
 final class LockFile {
 
     private static final Logger log = LoggerFactory.getLogger(LockFile.class);
 
-    /** POSIX drops a process's lock when any of its handles on the file closes, so a second one is never opened. */
-    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+    /** By file. POSIX drops a process's locks when any of its handles on the file closes, so a second one is never opened. */
+    @GuardedBy("LockFile.class")
+    private static final Map<Object, Handle> OPEN = new HashMap<>();
 
-    private final FileChannel channel;
+    private final Handle handle;
+    private final FileLock lock;
     private final SqliteFiles.Identity identity;
 
-    private LockFile(FileChannel channel, SqliteFiles.Identity identity) {
-        this.channel = channel;
+    private static final class Handle {
+        final Object file;
+        final FileChannel channel;
+        int locks;
+
+        Handle(Object file, FileChannel channel) {
+            this.file = file;
+            this.channel = channel;
+        }
+    }
+
+    private LockFile(Handle handle, FileLock lock, SqliteFiles.Identity identity) {
+        this.handle = handle;
+        this.lock = lock;
         this.identity = identity;
     }
 
-    /** Locks the file for that name, or gives null if this or another process has it. */
-    static @Nullable LockFile tryLock(SqliteFiles files, String name) throws IOException {
-        Path path = files.lockFile(name);
-        if (!OPEN.add(path)) {
-            return null;
+    /** Locks the name, or gives null if this or another process has it. */
+    static synchronized @Nullable LockFile tryLock(SqliteFiles files, String name) throws IOException {
+        SqliteFiles.Identity identity = files.lockFile(name);
+        Object file = Objects.requireNonNullElse(identity.key(), identity.path());
+        Handle handle = OPEN.get(file);
+        if (handle == null) {
+            handle = new Handle(file, FileChannel.open(identity.path(), StandardOpenOption.WRITE));
+            OPEN.put(file, handle);
         }
-        FileChannel channel = null;
-        LockFile locked = null;
         try {
-            channel = files.openLockFile(path);
-            if (channel.tryLock() != null) {
-                locked = new LockFile(channel, SqliteFiles.Identity.of(path));
+            FileLock lock = handle.channel.tryLock(positionOf(name), 1, false);
+            if (lock == null) {
+                return null;
             }
-            return locked;
+            handle.locks++;
+            return new LockFile(handle, lock, identity);
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return null;
         } finally {
-            if (locked == null) {
-                close(channel, path);
-            }
+            closeIfUnused(handle);
         }
+    }
+
+    /** Every release must derive the same position from a name. */
+    private static long positionOf(String name) {
+        return UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits() >>> 2;
     }
 
     SqliteFiles.Identity identity() {
@@ -51,18 +83,29 @@ final class LockFile {
     }
 
     void unlock() {
-        close(channel, identity.path());
+        synchronized (LockFile.class) {
+            if (!lock.isValid()) {
+                return;
+            }
+            try {
+                lock.release();
+            } catch (IOException failure) {
+                log.debug("Could not unlock {}", identity.path(), failure);
+            }
+            handle.locks--;
+            closeIfUnused(handle);
+        }
     }
 
-    private static void close(@Nullable FileChannel channel, Path path) {
-        try {
-            if (channel != null) {
-                channel.close();
+    @GuardedBy("LockFile.class")
+    private static void closeIfUnused(Handle handle) {
+        if (handle.locks == 0) {
+            OPEN.remove(handle.file);
+            try {
+                handle.channel.close();
+            } catch (IOException failure) {
+                log.debug("Could not close a lock file", failure);
             }
-        } catch (IOException failure) {
-            log.debug("Could not close {}", path, failure);
-        } finally {
-            OPEN.remove(path);
         }
     }
 }

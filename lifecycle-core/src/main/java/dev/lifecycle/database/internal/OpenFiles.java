@@ -10,10 +10,11 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,9 @@ final class OpenFiles {
     /** File systems round their times, by up to 2 s. A second change within that time may leave the time as it was. */
     private static final Duration TIME_RESOLUTION = Duration.ofSeconds(2);
 
-    private final Set<SqliteFiles.Identity> files = ConcurrentHashMap.newKeySet();
+    /** By object and not by value, as two locks can be in one file. */
+    private final Collection<SqliteFiles.Identity> files = new CopyOnWriteArrayList<>();
+
     private final Set<Path> directories = new LinkedHashSet<>();
     private final Duration resolution;
     private List<Stamp> stamps = List.of();
@@ -46,13 +49,15 @@ final class OpenFiles {
     }
 
     void add(SqliteFiles.Identity file) {
+        remove(file);
         files.add(file);
         directories.add(requireNonNull(file.path().getParent()));
         stampsSuffice = false;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     void remove(SqliteFiles.Identity file) {
-        files.remove(file);
+        files.removeIf(known -> known == file);
     }
 
     void clear() {

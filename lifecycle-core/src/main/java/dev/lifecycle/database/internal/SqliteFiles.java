@@ -2,19 +2,19 @@ package dev.lifecycle.database.internal;
 
 import dev.lifecycle.SetupException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The directory of an SQLite storage. What is created in it can be read by its owner only. */
 final class SqliteFiles {
+
+    /** With the extension, this is the 255 bytes that file systems allow. */
+    private static final int LONGEST_LOCK_NAME = 250;
 
     private final Path directory;
 
@@ -49,14 +49,18 @@ final class SqliteFiles {
         return Path.of(database().toRealPath() + "-wal");
     }
 
-    /** Every release must derive the same file from a name. Names that differ only in punctuation share one. */
-    Path lockFile(String name) throws IOException {
-        return directory.toRealPath().resolve(name.replaceAll("[^A-Za-z0-9_-]", "-") + ".lock");
-    }
-
-    FileChannel openLockFile(Path path) throws IOException {
-        return FileChannel.open(
-                path, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), ownerOnly("rw-------"));
+    /** Creates the name's lock file, unless it exists. Every release must derive the same file from a name. */
+    Identity lockFile(String name) throws IOException {
+        String plain = name.replaceAll("[^A-Za-z0-9_-]", "-");
+        Path path = directory
+                .toRealPath()
+                .resolve(plain.substring(0, Math.min(plain.length(), LONGEST_LOCK_NAME)) + ".lock");
+        try {
+            Files.createFile(path, ownerOnly("rw-------"));
+        } catch (FileAlreadyExistsException exists) {
+            // It is never deleted, as another process may be about to lock it.
+        }
+        return Identity.of(path);
     }
 
     /** Creates the directory and the empty database file, unless they exist. */
