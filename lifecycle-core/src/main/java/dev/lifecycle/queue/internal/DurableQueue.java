@@ -48,6 +48,7 @@ public final class DurableQueue<T> {
     private final QueueThreads threads;
     private final PendingWrites<T> writes;
     private final Lanes lanes;
+    private final Watchdog watchdog;
     private final Window<Job> window;
     private final QueueCommitter<T> groupCommit;
     private final @Nullable Admission admission;
@@ -79,6 +80,8 @@ public final class DurableQueue<T> {
         this.writes = new PendingWrites<>(parts.name(), parts.durable() ? LINGER : Duration.ZERO);
         this.lanes = new Lanes(
                 threads, writes, parts.limits().timeoutSetting(), parts.jobs().mayCrashProcess());
+        this.watchdog =
+                new Watchdog(lanes.started(), lanes.timedCalls(), parts.limits().handlerTimeout(), threads.callbacks());
         this.window = new Window<>(
                 store,
                 row -> parts.jobs().newJob(row, null),
@@ -105,7 +108,7 @@ public final class DurableQueue<T> {
      *     {@link SetupException} if the storage can never be used
      */
     public CompletableFuture<Void> start() {
-        var watchdog = new Watchdog(lanes.started(), parts.limits().handlerTimeout(), threads.callbacks());
+
         long interval = Watchdog.INTERVAL.toMillis();
         Future<?> watch = threads.timer().scheduleWithFixedDelay(watchdog, interval, interval, TimeUnit.MILLISECONDS);
         ended = threads.spawn(parts.role(), this::work);
@@ -219,6 +222,11 @@ public final class DurableQueue<T> {
                         || (last.exhausted() && clock.nanos() - lastLoadAt > Watchdog.SLOW.toNanos()));
         return new QueueStatus(
                 stalled ? QueueState.STALLED : last.state(), last.stored(), last.inMemory(), Duration.ofMillis(age));
+    }
+
+    /** The names of the handlers and other calls that have been running for more than 30 s, each once. */
+    public List<String> slow() {
+        return watchdog.slow();
     }
 
     /** Refuses further entries. The future completes when no stored one is left that this process could run. */

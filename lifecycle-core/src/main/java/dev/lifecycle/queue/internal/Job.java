@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.StoredEntry;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -84,8 +85,8 @@ public abstract class Job implements Window.Entry {
     /** Called on the queue's thread when the job has entered memory, before any later job of the queue can start. */
     protected void loaded() {}
 
-    /** The handler that has run for it, which is stored if the job fails. Called on the queue's thread. */
-    protected @Nullable String handlerName() {
+    /** The handler that has run for it, which is stored if the job fails. Called on the queue's thread and the timer. */
+    public @Nullable String handlerName() {
         return null;
     }
 
@@ -167,9 +168,27 @@ public abstract class Job implements Window.Entry {
         return machine.moveTo(JobState.HANDLING);
     }
 
-    /** Notes that the handler has ended or will not run. From now on the job is neither timed nor cancelled. */
+    /** Notes that the handler has ended or will not run. From now on the job is not cancelled, and only {@link #runTimed} is timed. */
     public final void beginSettling() {
         machine.moveTo(JobState.SETTLING);
+    }
+
+    /**
+     * Runs code of the application that the job waits for after its handler, and that the watchdog would not see otherwise.
+     * Past the timeout it is interrupted, and if it ignores that, the job fails.
+     *
+     * @param name what the log and the queue's status call it
+     */
+    public final void runTimed(String name, Runnable code) {
+        var call = new TimedCall(this, name);
+        Collection<TimedCall> calls = lanes().timedCalls();
+        calls.add(call);
+        try {
+            code.run();
+        } finally {
+            calls.remove(call);
+            call.end();
+        }
     }
 
     /** Keeps the job's lane, and runs it anew once the future has completed and the storage can be reached. */
@@ -219,6 +238,10 @@ public abstract class Job implements Window.Entry {
         var timeout = new TimeoutException("The handler ran past " + lanes().timeoutSetting());
         timeout.initCause(thrown);
         return timeout;
+    }
+
+    TimeoutException timeoutOf(TimedCall call) {
+        return new TimeoutException("Gave up on " + call.name + ", which ran past " + lanes().timeoutSetting());
     }
 
     void attach(Lanes owner, int currentGeneration) {

@@ -80,6 +80,14 @@ final class JobStateMachine {
         return true;
     }
 
+    /** Marks a settling job as timed out, so that a call which returns after all does not go on as if nothing had happened. */
+    synchronized boolean timeOutSettling() {
+        if (state == JobState.SETTLING && interruption == null) {
+            interruption = Interruption.TIMED_OUT;
+        }
+        return state == JobState.SETTLING;
+    }
+
     /** Gives up a job that has started and not ended. One that a user has cancelled is left to be finished instead. */
     synchronized boolean abandon() {
         if (interruption == Interruption.CANCELLED || !moveTo(JobState.ABANDONED)) {

@@ -28,6 +28,7 @@ final class Lanes {
     /** The positions that another job has finished, until that is committed. A job of their own must not start. */
     private final Set<Long> finishedByOthers = ConcurrentHashMap.newKeySet();
 
+    private final Set<TimedCall> timedCalls = ConcurrentHashMap.newKeySet();
     private final AtomicInteger generation = new AtomicInteger();
     private final QueueThreads threads;
     private final CrashIsolation crashIsolation;
@@ -50,6 +51,10 @@ final class Lanes {
 
     Collection<Job> started() {
         return started;
+    }
+
+    Collection<TimedCall> timedCalls() {
+        return timedCalls;
     }
 
     void submit(Job job) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.testing.Logs;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class WatchdogTests {
     private final Job job = new IdleJob(0);
 
     private void inspectAfter(long seconds, Duration timeout) {
-        new Watchdog(List.of(job), timeout, Runnable::run)
+        new Watchdog(List.of(job), List.of(), timeout, Runnable::run)
                 .inspect(job.machine.sinceNanos() + Duration.ofSeconds(seconds).toNanos());
     }
 
@@ -55,5 +56,26 @@ class WatchdogTests {
 
         assertThat(logs.containing("Still running")).isEmpty();
         assertThat(job.interruption()).isNull();
+    }
+
+    @Test
+    void aSlowHandlerAndASlowCallAfterOneAreListedWhileTheyRun() {
+        job.machine.moveTo(JobState.PREPARING);
+        var call = new TimedCall(new IdleJob(0), "a hook");
+        List<TimedCall> calls = new ArrayList<>(List.of(call));
+        var watchdog = new Watchdog(List.of(job), calls, null, Runnable::run);
+
+        watchdog.inspect(call.beganNanos);
+        assertThat(watchdog.slow()).isEmpty();
+        long later = call.beganNanos + Duration.ofSeconds(31).toNanos();
+        watchdog.inspect(later);
+        watchdog.inspect(later);
+        assertThat(watchdog.slow()).containsExactly("a handler", "a hook");
+        assertThat(logs.containing("a hook, for job 1")).hasSize(1);
+
+        calls.clear();
+        job.beginSettling();
+        watchdog.inspect(later);
+        assertThat(watchdog.slow()).isEmpty();
     }
 }

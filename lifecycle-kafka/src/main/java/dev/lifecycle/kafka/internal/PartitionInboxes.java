@@ -203,7 +203,11 @@ final class PartitionInboxes {
                         .map(InboxStatus::oldestAge)
                         .max(Comparator.naturalOrder())
                         .orElse(Duration.ZERO),
-                outcomes);
+                outcomes,
+                each.stream()
+                        .flatMap(status -> status.slow().stream())
+                        .distinct()
+                        .toList());
     }
 
     private synchronized void retire(Inbox inbox) {

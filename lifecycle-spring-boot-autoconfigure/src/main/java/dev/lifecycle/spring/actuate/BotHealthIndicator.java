@@ -59,12 +59,15 @@ final class BotHealthIndicator implements HealthIndicator {
                     details.put("outbox", outbox.due());
                     details.put("outboxAge", outbox.oldestAge().toString());
                 });
+        if (!account.inbox().slow().isEmpty()) {
+            details.put("slow", account.inbox().slow());
+        }
         Throwable problem = account.problem();
         if (problem != null) {
             details.put("problem", describe(problem));
         }
         if (account.inbox().state() == QueueState.STALLED) {
-            details.putIfAbsent("problem", "Updates wait behind handlers that do not end. The log names those.");
+            details.putIfAbsent("problem", "Updates wait behind handlers or hooks that do not end.");
         }
         if (account.inbox().state() == QueueState.UNREACHABLE) {
             bot.storageFailure().ifPresent(failure -> details.put("storageProblem", describe(failure)));

@@ -2,10 +2,10 @@ package dev.lifecycle.bot.internal.monitor;
 
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
+import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.internal.WriteBarrier;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -25,7 +25,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final @Nullable String chatId;
     private final Span update;
     private final Runnable leavePlugins;
-    private final Supplier<@Nullable String> handlerName;
+    private final Job job;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
     private volatile boolean replied;
@@ -36,13 +36,8 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
      *
      * @param leavePlugins makes the update's handlers no longer count as running in their plugins
      */
-    public UpdateScope(
-            String updateId,
-            @Nullable String chatId,
-            Span update,
-            Runnable leavePlugins,
-            Supplier<@Nullable String> handlerName) {
-        this.handlerName = handlerName;
+    public UpdateScope(String updateId, @Nullable String chatId, Span update, Runnable leavePlugins, Job job) {
+        this.job = job;
         this.updateId = updateId;
         this.chatId = chatId;
         this.update = update;
@@ -80,7 +75,12 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
 
     /** What the log calls the code that runs for the update. */
     public @Nullable String handlerName() {
-        return handlerName.get();
+        return job.handlerName();
+    }
+
+    /** The update's job. */
+    public Job job() {
+        return job;
     }
 
     /** Sets what {@link #finishAfter} does. */

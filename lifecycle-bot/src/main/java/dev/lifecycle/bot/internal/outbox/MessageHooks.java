@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.outbox;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SendFailedException;
 import dev.lifecycle.bus.Hook;
@@ -11,6 +12,7 @@ import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.hooks.MessageSending;
 import dev.lifecycle.hooks.MessageSent;
 import dev.lifecycle.internal.HookMarks;
+import dev.lifecycle.queue.internal.Job;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -47,24 +49,25 @@ final class MessageHooks {
 
     void sending(Envelope envelope) {
         if (isAnnounced(Hooks.MESSAGE_SENDING, envelope)) {
-            emit(Hooks.MESSAGE_SENDING, MessageSending::new, envelope);
+            UpdateScope update = UpdateScope.current();
+            emit(Hooks.MESSAGE_SENDING, MessageSending::new, envelope, update == null ? null : update.job());
         }
     }
 
-    /** Emits the hook on the executor if anybody listens, and then runs the next step. */
-    void sent(Envelope envelope, Executor executor, Runnable next) {
-        emitThen(Hooks.MESSAGE_SENT, MessageSent::new, envelope, executor, next);
+    /** Emits the hook on the executor if anybody listens, timed for that job, and then runs the next step. */
+    void sent(Envelope envelope, Job job, Executor executor, Runnable next) {
+        emitThen(Hooks.MESSAGE_SENT, MessageSent::new, envelope, job, executor, next);
     }
 
     /** As {@link #sent}. */
-    void failed(String id, Envelope envelope, Throwable cause, Executor executor, Runnable next) {
+    void failed(String id, Envelope envelope, Throwable cause, Job job, Executor executor, Runnable next) {
         MessageFailed.Reason reason = reasonOf(cause);
         if (reason != MessageFailed.Reason.EXPIRED) {
             warn(envelope.chat(), cause);
         }
         Payload<MessageFailed> payload = (platform, method, type, chat, bot) ->
                 new MessageFailed(platform, method, type, chat, bot, id, reason, cause);
-        emitThen(Hooks.MESSAGE_FAILED, payload, envelope, executor, next);
+        emitThen(Hooks.MESSAGE_FAILED, payload, envelope, job, executor, next);
     }
 
     MessageFailed.Reason reasonOf(Throwable cause) {
@@ -102,7 +105,8 @@ final class MessageHooks {
     }
 
     /** The chat's next message does not wait for this, so a handler of the hook can send one and wait for it. */
-    private <T> void emitThen(Hook<T> hook, Payload<T> payload, Envelope envelope, Executor executor, Runnable next) {
+    private <T> void emitThen(
+            Hook<T> hook, Payload<T> payload, Envelope envelope, Job job, Executor executor, Runnable next) {
         if (!isAnnounced(hook, envelope)) {
             next.run();
             return;
@@ -110,7 +114,7 @@ final class MessageHooks {
         running.incrementAndGet();
         executor.execute(() -> {
             try {
-                emit(hook, payload, envelope);
+                emit(hook, payload, envelope, job);
             } finally {
                 running.decrementAndGet();
                 next.run();
@@ -121,6 +125,14 @@ final class MessageHooks {
     /** What a handler of these hooks sends emits none of them, or they would feed themselves. */
     private boolean isAnnounced(Hook<?> hook, Envelope envelope) {
         return !envelope.marks().has(HookMarks.MESSAGE) && bus.hasHandlers(hook);
+    }
+
+    private <T> void emit(Hook<T> hook, Payload<T> payload, Envelope envelope, @Nullable Job job) {
+        if (job == null) {
+            emit(hook, payload, envelope);
+        } else {
+            job.runTimed("a handler of " + hook.name(), () -> emit(hook, payload, envelope));
+        }
     }
 
     private <T> void emit(Hook<T> hook, Payload<T> payload, Envelope envelope) {

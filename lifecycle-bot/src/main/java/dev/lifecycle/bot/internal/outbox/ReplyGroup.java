@@ -1,5 +1,7 @@
 package dev.lifecycle.bot.internal.outbox;
 
+import dev.lifecycle.queue.internal.Job;
+
 /** What the outbox remembers of the replies to one update. Thread-safe. */
 public final class ReplyGroup {
 
@@ -8,6 +10,13 @@ public final class ReplyGroup {
 
     volatile boolean overflows;
     volatile boolean stored;
+
+    final Job job;
+
+    /** Creates one for the update with that job. */
+    public ReplyGroup(Job job) {
+        this.job = job;
+    }
 
     /** Whether any of them had to wait, and was stored. */
     public boolean hasStored() {

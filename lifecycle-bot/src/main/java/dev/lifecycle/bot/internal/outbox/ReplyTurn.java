@@ -98,7 +98,7 @@ record ReplyTurn(
                         message.chatId(),
                         Failures.unwrap(unstored).toString());
             }
-            outbox.hooks.sent(message.envelope, message.hookExecutor, () -> message.succeed(result));
+            outbox.hooks.sent(message.envelope, group.job, message.hookExecutor, () -> message.succeed(result));
         });
     }
 
@@ -167,7 +167,8 @@ record ReplyTurn(
                                 message.chatId(),
                                 Failures.unwrap(unkept).toString());
                     }
-                    outbox.hooks.failed(id, message.envelope, cause, message.hookExecutor, () -> message.fail(cause));
+                    outbox.hooks.failed(
+                            id, message.envelope, cause, group.job, message.hookExecutor, () -> message.fail(cause));
                 });
         return OVER;
     }

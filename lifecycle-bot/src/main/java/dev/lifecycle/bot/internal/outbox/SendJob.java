@@ -258,7 +258,7 @@ final class SendJob extends Job {
             effects = List.of(outbox.receipts.ofSent(message.id(), result));
         }
         effects = Stream.concat(effects.stream(), Stream.ofNullable(deletion)).toList();
-        outbox.hooks.sent(envelope, executorOf(waiter), () -> {
+        outbox.hooks.sent(envelope, this, executorOf(waiter), () -> {
             if (waiter != null) {
                 waiter.result().complete(result);
             }
@@ -276,7 +276,7 @@ final class SendJob extends Job {
         }
         Executor executor = executorOf(waiter);
         // After the commit, so that whoever hears of the failure can replay the message.
-        report = () -> outbox.hooks.failed(message.id(), envelope, cause, executor, () -> {
+        report = () -> outbox.hooks.failed(message.id(), envelope, cause, this, executor, () -> {
             if (waiter != null) {
                 waiter.result().completeExceptionally(cause);
             }
@@ -320,7 +320,7 @@ final class SendJob extends Job {
     }
 
     @Override
-    protected @Nullable String handlerName() {
+    public @Nullable String handlerName() {
         return tag;
     }
 

@@ -47,7 +47,7 @@ final class Replies {
     final Press press;
     final TypingIndicator typing;
 
-    private final ReplyGroup group = new ReplyGroup();
+    private final ReplyGroup group;
     private final AccountHandlers account;
     private final Delivery delivery;
     private final IncomingUpdate update;
@@ -62,6 +62,7 @@ final class Replies {
         this.scope = scope;
         this.account = account;
         this.delivery = delivery;
+        this.group = new ReplyGroup(delivery);
         this.update = delivery.update();
         this.onSettled = onSettled;
         this.press = new Press(account, delivery);

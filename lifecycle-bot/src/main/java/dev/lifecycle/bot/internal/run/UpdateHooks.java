@@ -4,6 +4,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Sender;
+import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.AdapterEventBlocked;
 import dev.lifecycle.hooks.AdapterEventDispatched;
@@ -12,10 +13,11 @@ import dev.lifecycle.hooks.CommandExecuted;
 import dev.lifecycle.hooks.CommandMatched;
 import dev.lifecycle.hooks.EventPreProcess;
 import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.queue.internal.Job;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the standard hooks of one update. With no listener it builds no payload. */
-record UpdateHooks(LifecycleBus bus, String platform, IncomingUpdate update) {
+record UpdateHooks(LifecycleBus bus, String platform, IncomingUpdate update, Job job) {
 
     void received() {
         if (bus.hasHandlers(Hooks.ADAPTER_EVENT_RECEIVE)) {
@@ -47,7 +49,7 @@ record UpdateHooks(LifecycleBus bus, String platform, IncomingUpdate update) {
 
     void commandExecuted(String command, String arguments, @Nullable Throwable error) {
         if (bus.hasHandlers(Hooks.COMMAND_EXECUTED)) {
-            bus.emitSync(
+            emitAfterHandler(
                     Hooks.COMMAND_EXECUTED,
                     new CommandExecuted(command, arguments, platform, userId(), error == null, error));
         }
@@ -58,9 +60,13 @@ record UpdateHooks(LifecycleBus bus, String platform, IncomingUpdate update) {
     }
 
     void dispatched(int handlers) {
-        bus.emitSync(
+        emitAfterHandler(
                 Hooks.ADAPTER_EVENT_DISPATCHED,
                 new AdapterEventDispatched(platform, update.eventType(), update.type(), handlers));
+    }
+
+    private <T> void emitAfterHandler(Hook<T> hook, T payload) {
+        job.runTimed("a handler of " + hook.name(), () -> bus.emitSync(hook, payload));
     }
 
     private @Nullable String detailType() {

@@ -59,12 +59,12 @@ final class UpdateRun {
         this.delivery = delivery;
         this.update = delivery.update();
         this.event = update instanceof SceneEvent own ? own : null;
-        this.hooks = new UpdateHooks(account.bus(), account.adapter().platform(), update);
+        this.hooks = new UpdateHooks(account.bus(), account.adapter().platform(), update, delivery);
         Chat chat = update.chat();
         String chatId = chat == null ? null : chat.id();
         String updateId = update.id();
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
-        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins, delivery::handlerName);
+        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins, delivery);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);

@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class Sessions {
 
     private static final Logger log = LoggerFactory.getLogger(Sessions.class);
+    private static final String CUSTOM = "the application's SessionStore";
 
     private final Adapter adapter;
     private final String account;
@@ -42,11 +43,16 @@ public final class Sessions {
 
     public Map<String, Session> find(List<String> keys, Delivery delivery) {
         Map<String, Session> found = new HashMap<>();
+        SessionStore own = custom;
+        if (own != null) {
+            delivery.runTimed(
+                    CUSTOM,
+                    () -> keys.forEach(key -> found.computeIfAbsent(key, same -> own.find(account + " " + key))));
+            return found;
+        }
         List<String> stored = new ArrayList<>(keys.size());
         for (String key : keys) {
-            SessionChange known = custom == null
-                    ? delivery.uncommittedSession(key)
-                    : new SessionChange(key, custom.find(account + " " + key));
+            SessionChange known = delivery.uncommittedSession(key);
             if (known == null) {
                 stored.add(key);
             } else if (known.session() != null) {
@@ -62,11 +68,12 @@ public final class Sessions {
     /** Makes the changes. The timers, by the key of their session, commit with the update's finish. */
     public void save(List<SessionChange> changes, Map<String, StagingChange> timers, Delivery delivery) {
         List<SessionChange> counting = delivery.changeSessions(changes, timers, custom == null);
-        if (custom == null) {
+        SessionStore own = custom;
+        if (own == null) {
             return;
         }
         for (SessionChange change : counting) {
-            custom.save(account + " " + change.key(), change.session());
+            delivery.runTimed(CUSTOM, () -> own.save(account + " " + change.key(), change.session()));
             StagingChange timer = timers.get(change.key());
             if (timer != null) {
                 delivery.stageWithFinish(timer);
