@@ -2,6 +2,7 @@ package dev.lifecycle.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
@@ -76,6 +77,40 @@ class SceneCancelTests extends BotFixture {
         release.countDown();
 
         assertOutOfTheSceneEvenAfterARestart(bot);
+    }
+
+    @Test
+    void anOvertakenCommandDoesNotEnterTheSceneAfterACrash() {
+        Bot first = start();
+        platform.say("1", "/block");
+        platform.say("1", "/quiz");
+        assertThat(platform.ask("1", "/cancel")).isEqualTo("Cancelled");
+        awaitOutcome(first, Outcome.HANDLED, 1);
+        storage.crash();
+        release.countDown();
+
+        Bot second = start();
+        awaitOutcome(second, Outcome.HANDLED, 2);
+
+        assertThat(platform.ask("1", "hello")).isEqualTo("plain hello");
+        platform.ask("1", "/quiz");
+        assertThat(platform.ask("1", "Ann")).isEqualTo("step Ann");
+    }
+
+    @Test
+    void anOvertakenCommandThatIsNotInMemoryDoesNotEnterTheSceneAndALaterOneDoes() {
+        Bot bot = start(options().queueCapacity(4));
+        for (String chat : List.of("1", "2")) {
+            platform.say(chat, "/block");
+            platform.say(chat, "/quiz");
+            assertThat(platform.ask(chat, "/cancel")).isEqualTo("Cancelled");
+        }
+        platform.say("2", "/quiz");
+        release.countDown();
+        awaitOutcome(bot, Outcome.HANDLED, 7);
+
+        assertThat(platform.ask("1", "hello")).isEqualTo("plain hello");
+        assertThat(platform.ask("2", "Ann")).isEqualTo("step Ann");
     }
 
     @Test

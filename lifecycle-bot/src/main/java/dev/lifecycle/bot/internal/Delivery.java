@@ -49,6 +49,9 @@ public final class Delivery extends Job {
 
     volatile SessionLocks.@Nullable Held heldSession;
 
+    /** Whether it was read from the storage, and so has not been in memory since it arrived. */
+    final boolean readBack;
+
     private final IncomingUpdate update;
 
     // Read at once, as the inbox fails an update whose adapter throws here, and must not meet a throw later.
@@ -63,8 +66,15 @@ public final class Delivery extends Job {
     private volatile List<Integer> draftIds = List.of();
     private volatile @Nullable Function<String, @Nullable SessionChange> onFailure;
 
-    Delivery(Inbox inbox, StoredEntry row, IncomingUpdate update, @Nullable String orderKey, boolean urgent) {
+    Delivery(
+            Inbox inbox,
+            StoredEntry row,
+            IncomingUpdate update,
+            @Nullable String orderKey,
+            boolean urgent,
+            boolean readBack) {
         super(row, urgent);
+        this.readBack = readBack;
         this.inbox = inbox;
         this.update = update;
         this.orderKey = orderKey;
@@ -158,21 +168,9 @@ public final class Delivery extends Job {
         return inbox.sessionLocks.lock(this, key);
     }
 
-    /**
-     * For an urgent update that begins or ends a scene: keeps the sender's earlier updates in this chat, which it has
-     * overtaken, from changing the scene after it. It may block for one commit.
-     */
-    public void overrideEarlierMoves() {
-        if (isUrgent() && orderKey != null) {
-            List<Job> queued = inbox.queue
-                    .jobsOf(orderKey)
-                    .exceptionally(nothingIsQueued -> List.of())
-                    .join();
-            Stream.concat(queued.stream(), inbox.queue.startedJobs().stream())
-                    .map(Delivery.class::cast)
-                    .filter(other -> other.precedes(this) && other.hasSameSenderAs(this))
-                    .forEach(inbox.sessions::override);
-        }
+    /** What decides whether a later urgent update keeps this one from changing the scene. */
+    public Overtaking overtaking() {
+        return new Overtaking(this);
     }
 
     /**

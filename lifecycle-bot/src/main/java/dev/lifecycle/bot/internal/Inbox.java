@@ -38,6 +38,7 @@ public final class Inbox implements UpdatePipeline {
     /** Begins the name of the lane in which a chat's urgent updates share memory, though they keep no order. */
     private static final String URGENT = "urgent in ";
 
+    final String name;
     final Adapter adapter;
     final UpdateProcessor processor;
     final QueueThreads threads;
@@ -92,6 +93,7 @@ public final class Inbox implements UpdatePipeline {
             QueueLimits limits,
             boolean home,
             @Nullable EventForwarder forwarder) {
+        this.name = name;
         this.forwarder = forwarder;
         this.takesStaged = home && parts.processor().hasScenes();
         this.adapter = parts.adapter();
@@ -217,7 +219,7 @@ public final class Inbox implements UpdatePipeline {
         long stored = status.stored() + (holdsExpiry ? 1 : 0);
         Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
         outcomes.forEach((outcome, count) -> counts.put(outcome, count.sum()));
-        return new InboxStatus(status.state(), stored, status.inMemory(), status.oldestAge(), counts);
+        return new InboxStatus(status.state(), stored, status.inMemory(), status.oldestAge(), counts, queue.slow());
     }
 
     @Override
@@ -294,9 +296,10 @@ public final class Inbox implements UpdatePipeline {
                 String key = orderedBy(adapter, update);
                 String lane = row.lane();
                 boolean urgent = lane == null ? isUrgent(update) : !lane.equals(key) && lane.equals(URGENT + key);
-                return new Delivery(Inbox.this, row, update, key, urgent);
+                return new Delivery(Inbox.this, row, update, key, urgent, known == null);
             } catch (RuntimeException | Error cause) {
-                return new Delivery(Inbox.this, row, unreadable(row.id(), row.payload(), cause), null, false);
+                return new Delivery(
+                        Inbox.this, row, unreadable(row.id(), row.payload(), cause), null, false, known == null);
             }
         }
 

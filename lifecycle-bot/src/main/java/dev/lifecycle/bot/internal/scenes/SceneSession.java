@@ -178,7 +178,7 @@ public final class SceneSession {
         keepDestination();
         boolean entering = move.kind() == Move.Kind.ENTER;
         if (delivery.isUrgent() && entered == null && (entering || move.kind() == Move.Kind.EXIT)) {
-            delivery.overrideEarlierMoves();
+            writes.overrideEarlier();
             // One of those may have ended since the session was read.
             read = null;
         }

@@ -118,6 +118,15 @@ final class SessionWrites {
         store.save(List.of(change), Map.of(), delivery);
     }
 
+    /** Keeps the updates that this urgent one has overtaken from changing the scene. */
+    void overrideEarlier() {
+        delivery.overtaking().overrideEarlier(this::note);
+    }
+
+    private @Nullable String note(String key) {
+        return store.noteUnder(key, delivery, clock.instant());
+    }
+
     void clear() {
         changes.clear();
         timers.clear();
@@ -125,6 +134,7 @@ final class SessionWrites {
 
     void save() {
         if (!changes.isEmpty()) {
+            delivery.overtaking().yieldToLater(this::note);
             store.save(List.copyOf(changes.values()), timers, delivery);
         }
     }
