@@ -27,6 +27,7 @@ final class Download extends InputStream implements RequestBody {
     private final CompletableFuture<Void> transfer = new CompletableFuture<>();
     private volatile @Nullable HttpClientResponse response;
     private volatile boolean closed;
+    private volatile boolean answerEnded;
     private ByteBuffer current = ByteBuffer.allocate(0);
 
     Download(ClientContext context, Duration patience) {
@@ -38,12 +39,30 @@ final class Download extends InputStream implements RequestBody {
     void readFrom(HttpClientResponse source) {
         response = source;
         source.pause()
-                .handler(chunk -> chunks.add(ByteBuffer.wrap(chunk.getBytes())))
-                .endHandler(transfer::complete)
+                .handler(chunk -> {
+                    if (!transfer.isDone()) {
+                        chunks.add(ByteBuffer.wrap(chunk.getBytes()));
+                    }
+                })
+                .endHandler(nothing -> {
+                    answerEnded = true;
+                    transfer.complete(nothing);
+                })
                 .exceptionHandler(transfer::completeExceptionally)
                 .fetch(CHUNKS_AHEAD);
         transfer.whenComplete((ignored, failure) -> chunks.add(endMark));
-        context.track(transfer, "download", () -> source.request().connection().close());
+        context.track(transfer, "download", () -> discardRest(source));
+    }
+
+    /** Vert.x never frees the buffers that a paused connection has read ahead, so they are drained before it is closed. */
+    private void discardRest(HttpClientResponse source) {
+        source.resume();
+        context.io.execute(() -> {
+            // After the answer's end the connection may already serve another download.
+            if (!answerEnded) {
+                source.request().connection().close();
+            }
+        });
     }
 
     @Override

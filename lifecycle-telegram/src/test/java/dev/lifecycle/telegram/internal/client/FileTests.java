@@ -10,6 +10,7 @@ import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.ApiCall;
 import dev.lifecycle.testing.ScriptedServer;
+import io.netty.util.ResourceLeakDetector;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -190,6 +191,40 @@ class FileTests extends ClientFixture {
             }
             ended.join();
             assertThat(megabytes).hasValueLessThan(100);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAbandonedDownloadLeaksNoBuffer(boolean closesClient) throws IOException {
+        ResourceLeakDetector.Level usual = ResourceLeakDetector.getLevel();
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
+        try {
+            abandonDownload(closesClient);
+            System.gc();
+            // Netty reports what the collector has found when it next hands out a buffer.
+            deliver(client, 1, "next").join();
+            assertThat(logged).noneMatch(line -> line.contains("LEAK"));
+        } finally {
+            ResourceLeakDetector.setLevel(usual);
+        }
+    }
+
+    private void abandonDownload(boolean closesClient) throws IOException {
+        var megabytes = new AtomicInteger();
+        try (var server = serverOfAHugeFile(socket -> {
+                    while (megabytes.incrementAndGet() < 1000) {
+                        socket.getOutputStream().write(new byte[1_000_000]);
+                    }
+                });
+                var own = new BotApiClient(ClientSettings.of(options().apiUrl(server.url())), bus)) {
+            InputStream download = own.download(telegram.addFile(new byte[1]));
+            download.skipNBytes(2_000_000);
+            var before = new AtomicInteger();
+            await().until(() -> before.getAndSet(megabytes.get()) == megabytes.get());
+            if (!closesClient) {
+                download.close();
+            }
         }
     }
 
