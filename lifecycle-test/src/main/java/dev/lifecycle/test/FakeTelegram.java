@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FakeTelegram implements AutoCloseable {
 
+    private static final Duration FIRST_POLL = Duration.ofSeconds(10);
+
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Vertx vertx = newVertx();
@@ -115,6 +117,10 @@ public final class FakeTelegram implements AutoCloseable {
      * @return the update's id, or -1 if {@code allowed_updates} has filtered it out
      */
     public long push(String kind, String json) {
+        // A bot counts as started a moment before its first poll says which kinds it wants.
+        if (updates.filtersByDefault(kind) && !calls("getMe").isEmpty()) {
+            Patience.holdsWithin(FIRST_POLL, () -> !updates.filtersByDefault(kind));
+        }
         limits.noteUpdate(kind, json);
         messages.noteUpdate(kind, json);
         return updates.add(kind, json);

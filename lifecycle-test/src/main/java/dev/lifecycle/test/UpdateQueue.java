@@ -18,6 +18,7 @@ final class UpdateQueue {
 
     private final NavigableMap<Long, Update> unconfirmed = new TreeMap<>();
     private List<String> allowed = List.of();
+    private boolean allowedWasApplied;
     private long nextId = 1;
     private long confirmedBelow;
     private Consumer<Update> listener = update -> {};
@@ -86,6 +87,12 @@ final class UpdateQueue {
 
     synchronized void applyAllowedUpdates(ApiCall call) {
         allowed = AllowedUpdates.updated(allowed, call.parameters().path("allowed_updates"));
+        allowedWasApplied = true;
+    }
+
+    /** Whether only the lack of a first poll or webhook keeps that kind out. */
+    synchronized boolean filtersByDefault(String kind) {
+        return !allowedWasApplied && !AllowedUpdates.passes(allowed, kind);
     }
 
     private static String laneOf(String kind, JsonNode value) {
