@@ -27,15 +27,45 @@ public final class Futures {
      */
     public static <T, U> CompletableFuture<U> then(
             CompletableFuture<T> first, BiFunction<T, @Nullable Throwable, CompletableFuture<U>> next) {
-        var result = cancelling(new CompletableFuture<U>(), first);
-        CompletableFuture<CompletableFuture<U>> started = first.handle((value, failure) -> {
-            CompletableFuture<U> second =
-                    result.isDone() ? result : next.apply(value, failure == null ? null : Failures.unwrap(failure));
-            cancelling(result, second);
-            return second;
+        var result = new Following<U>(first);
+        first.whenComplete((value, failure) -> {
+            if (result.isDone()) {
+                return;
+            }
+            try {
+                result.follow(next.apply(value, failure == null ? null : Failures.unwrap(failure)));
+            } catch (RuntimeException | Error thrown) {
+                result.completeExceptionally(Failures.unwrap(thrown));
+            }
         });
-        relay(started.thenCompose(second -> second), result);
         return result;
+    }
+
+    /** Passes its cancellation on to the step that runs. */
+    private static final class Following<T> extends CompletableFuture<T> {
+
+        private volatile Future<?> step;
+
+        Following(Future<?> first) {
+            this.step = first;
+        }
+
+        void follow(CompletableFuture<T> last) {
+            step = last;
+            if (isCancelled()) {
+                last.cancel(true);
+            }
+            relay(last, this);
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterrupt) {
+            boolean cancelled = super.cancel(mayInterrupt);
+            if (cancelled) {
+                step.cancel(true);
+            }
+            return cancelled;
+        }
     }
 
     /** Has the second future end as the first does. */
