@@ -175,6 +175,9 @@ class IsolationTests extends BotFixture {
             String reject = " BEGIN SELECT RAISE(ABORT, 'not this value'); END";
             sql.execute("CREATE TRIGGER a BEFORE INSERT ON lifecycle_session WHEN NEW.state LIKE '%bad%'" + reject);
             sql.execute("CREATE TRIGGER b BEFORE INSERT ON lifecycle_inbox WHEN NEW.lane = 'bad'" + reject);
+            sql.execute(
+                    "CREATE TRIGGER c BEFORE INSERT ON lifecycle_journal WHEN instr(NEW.changes, CAST('|bad|' AS BLOB))"
+                            + reject);
         }
     }
 

@@ -225,6 +225,7 @@ class MigrationTests {
                 holder.tryLock();
                 Jdbc.execute(url, "ALTER TABLE lifecycle_failed DROP COLUMN handler");
                 Jdbc.execute(url, "ALTER TABLE lifecycle_failed DROP COLUMN seq");
+                Jdbc.execute(url, "ALTER TABLE lifecycle_seen DROP COLUMN run");
                 Jdbc.execute(url, "DELETE FROM lifecycle_schema WHERE version = 2");
 
                 assertThat(next.tryLock()).isFalse();

@@ -19,6 +19,9 @@ CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (que
 -- Of a failed entry: the handler in which it failed, and its position, which orders those that failed at one moment.
 ALTER TABLE lifecycle_failed ADD COLUMN IF NOT EXISTS handler TEXT, ADD COLUMN IF NOT EXISTS seq BIGINT;
 
+-- How many consecutive numbers the row stands for, of which "update_id" is the last. Null means one.
+ALTER TABLE lifecycle_seen ADD COLUMN IF NOT EXISTS run INTEGER;
+
 -- The queues that may hold events for a handler, by the handler's id. They outlast a change of the handler's owner.
 CREATE TABLE IF NOT EXISTS lifecycle_route (consumer TEXT NOT NULL, queue TEXT NOT NULL, PRIMARY KEY (consumer, queue));
 

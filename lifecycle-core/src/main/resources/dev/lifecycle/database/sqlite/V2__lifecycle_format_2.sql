@@ -20,6 +20,15 @@ CREATE UNIQUE INDEX IF NOT EXISTS lifecycle_staged_name ON lifecycle_staged (que
 ALTER TABLE lifecycle_failed ADD COLUMN handler TEXT;
 ALTER TABLE lifecycle_failed ADD COLUMN seq BIGINT;
 
+-- How many consecutive numbers the row stands for, of which "update_id" is the last. Null means one.
+ALTER TABLE lifecycle_seen ADD COLUMN run INTEGER;
+
+-- The newest entries, before they get a row in lifecycle_inbox. "changes" has one commit's arrivals and finishes.
+-- "unfinished" and "oldest_at" describe the queue's whole journal after that commit.
+CREATE TABLE IF NOT EXISTS lifecycle_journal (
+    id INTEGER PRIMARY KEY, account INTEGER NOT NULL, unfinished INTEGER NOT NULL, oldest_at BIGINT NOT NULL,
+    changes BLOB NOT NULL);
+
 -- The queues that may hold events for a handler, by the handler's id. They outlast a change of the handler's owner.
 CREATE TABLE IF NOT EXISTS lifecycle_route (consumer TEXT NOT NULL, queue TEXT NOT NULL, PRIMARY KEY (consumer, queue));
 

@@ -47,6 +47,11 @@ final class BacklogQueries {
             oldest = Math.min(
                     oldest, first(database, "SELECT ? - " + waited + STAGED + "= 0 ORDER BY id", now, queue, code));
         }
+        if (!database.isPostgres()) {
+            String newest = " FROM lifecycle_journal" + OF_QUEUE + " ORDER BY id DESC";
+            due += first(database, "SELECT coalesce((SELECT unfinished" + newest + " LIMIT 1), 0)", queue);
+            oldest = Math.min(oldest, first(database, "SELECT oldest_at" + newest, queue));
+        }
         // After the staged entries, so that one which is admitted meanwhile is not missed.
         due += count(database, " FROM lifecycle_inbox" + OF_QUEUE, queue);
         return QueueBacklog.of(

@@ -46,7 +46,7 @@ public record FailedRows(Database database, String queue) {
 
     /** Moves one to the end of the fenced queue, and tells whether there was one. */
     boolean moveTo(FencedConnection fence, String id, Instant now) {
-        String copy = ChangeWriter.INSERT + "SELECT ?, ?, update_id, lane, payload, 1, ?" + ONE + " LIMIT 1";
+        String copy = InboxRows.INSERT + "SELECT ?, ?, update_id, lane, payload, 1, ?" + ONE + " LIMIT 1";
         int moved = fence.write(connection -> {
             int copied = connection.update(copy, fence.queueId(), fence.nextPosition(), now, prefix(), prefix(), id);
             connection.update("DELETE" + ONE, prefix(), prefix(), id);

@@ -24,6 +24,7 @@ final class FencedConnection {
 
     private final QueueName name;
     private final DatabaseLock lock;
+    private final Journal journal;
     private boolean connected;
     private long queueId;
     private long wholeQueueId;
@@ -33,9 +34,14 @@ final class FencedConnection {
 
     private record QueueRow(long id, long token, boolean running) {}
 
-    FencedConnection(QueueName name, DatabaseLock lock) {
+    FencedConnection(QueueName name, DatabaseLock lock, Journal journal) {
+        this.journal = journal;
         this.name = name;
         this.lock = lock;
+    }
+
+    Journal journal() {
+        return journal;
     }
 
     /** The id of the queue's row in {@code lifecycle_account}. */
@@ -73,7 +79,7 @@ final class FencedConnection {
         connected = false;
         connected = lock.tryAcquire()
                 && (!name.isPartition() || lock.read(this::isWholeQueueEmpty))
-                && lock.write(this::takeOver);
+                && commit(this::takeOver);
         return connected;
     }
 
@@ -84,12 +90,31 @@ final class FencedConnection {
 
     /** Runs one transaction, after connecting again if need be. */
     <T> T write(SqlWork<T> work) {
-        return whileConnected(() -> lock.write(work));
+        return whileConnected(() -> commit(connection -> {
+            journal.begin(connection);
+            return work.on(connection);
+        }));
+    }
+
+    /** Makes sure that each unfinished entry has its row in {@code lifecycle_inbox}. */
+    void checkpoint() {
+        if (!journal.isEmpty()) {
+            write(connection -> {
+                journal.checkpoint(connection);
+                return true;
+            });
+        }
     }
 
     void close() {
         connected = false;
         lock.close();
+    }
+
+    private <T> T commit(SqlWork<T> work) {
+        T result = lock.write(work);
+        journal.committed();
+        return result;
     }
 
     private <T> T whileConnected(Supplier<T> call) {
@@ -106,12 +131,13 @@ final class FencedConnection {
 
     private void reconnect() {
         connected = lock.tryAcquire()
-                && lock.read(connection -> {
+                && commit(connection -> {
                     QueueRow row = find(connection, name.stored());
                     if (row == null || row.id() != queueId || row.token() != token) {
                         return false;
                     }
                     // A commit that was reported as failed may have happened.
+                    journal.recover(connection, queueId);
                     recount(connection);
                     return true;
                 });
@@ -139,6 +165,7 @@ final class FencedConnection {
         // A database that was replaced or restored may have a lower token than entries that are still running here.
         token = Math.max(token, last.token()) + 1;
         lastPosition = token << POSITION_BITS;
+        journal.recover(connection, queueId);
         if (last.running()) {
             connection.update("UPDATE lifecycle_inbox SET attempts = 1 WHERE account = ? AND attempts = 0", queueId);
         }

@@ -21,8 +21,7 @@ import java.util.UUID;
 public final class JdbcQueueStore implements QueueStore {
 
     private static final int IDS_PER_PRUNE = 10_000;
-    private static final String SELECT =
-            "SELECT " + ChangeWriter.COLUMNS + " FROM lifecycle_inbox WHERE account = ? AND ";
+    private static final String SELECT = "SELECT " + InboxRows.COLUMNS + " FROM lifecycle_inbox WHERE account = ? AND ";
 
     private final Map<Long, SessionLock> sessionLocks = new HashMap<>();
     private final Database database;
@@ -44,7 +43,9 @@ public final class JdbcQueueStore implements QueueStore {
         this.database = database;
         this.name = name;
         this.sharesSessions = sharesSessions;
-        this.fence = new FencedConnection(name, lock);
+        // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
+        // deploy.
+        this.fence = new FencedConnection(name, lock, new Journal(!database.isPostgres()));
         this.effects = EffectWriters.of(writers, new StagedRows());
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
@@ -103,6 +104,7 @@ public final class JdbcQueueStore implements QueueStore {
     @Override
     public void rewrite(long position, byte[] payload) {
         String update = "UPDATE lifecycle_inbox SET payload = ?, attempts = 1 WHERE account = ? AND seq = ?";
+        fence.checkpoint();
         fence.write(connection -> connection.update(update, payload, fence.queueId(), position));
     }
 
@@ -132,7 +134,9 @@ public final class JdbcQueueStore implements QueueStore {
 
     private List<StoredEntry> select(String condition, Object... values) {
 
-        return fence.read(connection -> connection.query(SELECT + condition, ChangeWriter::readEntry, values));
+        fence.journal().noteRead();
+        fence.checkpoint();
+        return fence.read(connection -> connection.query(SELECT + condition, InboxRows::read, values));
     }
 
     @Override
@@ -186,6 +190,8 @@ public final class JdbcQueueStore implements QueueStore {
                 + " (SELECT update_id FROM lifecycle_seen WHERE account = ? AND seen_at < ? ORDER BY seen_at LIMIT ?)";
         long queue = fence.queueId();
         int forgotten = fence.write(connection -> {
+            // An unfinished entry would keep the texts of the finished ones in its row of the journal.
+            fence.journal().checkpoint(connection);
             failedRows.drop(connection, oldFailures, queue, now.minus(FAILED_RETENTION));
             failedRows.drop(connection, surplusFailures, queue, queue, FAILED_LIMIT);
             // Partitions share what their effects wrote, so it is pruned once, with the whole queue.
@@ -203,6 +209,7 @@ public final class JdbcQueueStore implements QueueStore {
         String mayRepeat = "UPDATE lifecycle_inbox SET attempts = 1 WHERE account = ? AND ";
         long queue = fence.queueId();
         fence.write(connection -> {
+            fence.journal().checkpoint(connection);
             for (long position : interrupted) {
                 connection.update(mayRepeat + "seq = ?", queue, position);
             }

@@ -43,7 +43,7 @@ final class LaneQueries {
     static List<StoredEntry> admit(FencedConnection fence, boolean onPostgres, String queue, Instant now, int limit) {
         long before = fence.reservePositions(limit);
         Object[] values = {queue, now, limit, queue, now, limit, fence.queueId(), before, now};
-        Row.Reader<StoredEntry> reader = ChangeWriter::readEntry;
+        Row.Reader<StoredEntry> reader = InboxRows::read;
         List<StoredEntry> moved = onPostgres
                 ? fence.read(connection -> connection.query(MOVE_ON_POSTGRES, reader, values))
                 : fence.write(connection -> {

@@ -47,9 +47,9 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
 
     /** Appends staged rows to a queue, keeping their age. It takes the queue's id, the last position and the time. */
     static String copyOf(String rows, String waited) {
-        return ChangeWriter.INSERT
+        return InboxRows.INSERT
                 + "SELECT ?, ? + row_number() OVER (ORDER BY due_at, id), entry_id, lane, payload, attempts," + " ? - "
-                + waited + " FROM " + rows + " RETURNING " + ChangeWriter.COLUMNS;
+                + waited + " FROM " + rows + " RETURNING " + InboxRows.COLUMNS;
     }
 
     @Override
@@ -125,7 +125,7 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
             FencedConnection fence, boolean onPostgres, String queue, Priority priority, Instant now, int limit) {
         long before = fence.reservePositions(limit);
         int code = code(priority);
-        Row.Reader<StoredEntry> reader = ChangeWriter::readEntry;
+        Row.Reader<StoredEntry> reader = InboxRows::read;
         // On PostgreSQL it is one statement, which needs no transaction around it.
         List<StoredEntry> moved = onPostgres
                 ? fence.read(connection -> connection.queryWithKeptPlan(
