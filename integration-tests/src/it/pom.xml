@@ -17,5 +17,8 @@
     <module>plain-java</module>
     <module>host</module>
     <module>boot-3</module>
+    <module>tea-timer</module>
+    <module>receipts</module>
+    <module>receipts/before</module>
   </modules>
 </project>

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,8 +23,9 @@ class ManualTests {
 
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     private static final Pattern FENCE =
-            Pattern.compile("(?:<!-- example: (\\S+) -->\\n)?```java\\n(.*?)```", Pattern.DOTALL);
-    private static final Pattern LINK = Pattern.compile("]\\((?!https?:|#)([^)#\\s]+)");
+            Pattern.compile("(?:<!-- (example|file): (\\S+) -->\\n)?```(\\w*)\\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#\\s]*)(?:#([^)\\s]+))?\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> top = Files.list(ROOT);
@@ -42,19 +44,56 @@ class ManualTests {
                 .toList();
     }
 
+    /** A file as its reader would write it: with the versions that the build fills in. */
+    private static String source(String path) throws IOException {
+        String pom = Files.readString(ROOT.resolve("pom.xml"));
+        return Files.readString(ROOT.resolve(path))
+                .replace("@project.version@", firstElement(pom, "version"))
+                .replace("@boot.version@", firstElement(pom, "spring-boot.version"));
+    }
+
+    private static String firstElement(String xml, String name) {
+        int start = xml.indexOf("<" + name + ">") + name.length() + 2;
+        return xml.substring(start, xml.indexOf('<', start));
+    }
+
+    /** The anchors that GitHub makes of a page's headings. */
+    private static List<String> anchors(Path page) throws IOException {
+        return HEADING.matcher(Files.readString(page))
+                .results()
+                .map(heading -> heading.group(1).toLowerCase(Locale.ROOT))
+                .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource("pages")
-    void everyJavaExampleIsCompiledCodeAndEveryLinkLeadsSomewhere(Path page) throws IOException {
-        String text = Files.readString(page);
-
-        for (Matcher fence = FENCE.matcher(text); fence.find(); ) {
-            assertThat(fence.group(1)).as("the source of%n%s", fence.group(2)).isNotNull();
-            assertThat(code(Files.readString(ROOT.resolve(fence.group(1)))))
-                    .as(fence.group(1))
-                    .containsSubsequence(code(fence.group(2)));
+    void everyJavaExampleIsCompiledCodeAndEveryFileIsShownWhole(Path page) throws IOException {
+        for (Matcher fence = FENCE.matcher(Files.readString(page)); fence.find(); ) {
+            String path = fence.group(2);
+            String shown = fence.group(4);
+            if (path == null) {
+                assertThat(fence.group(3))
+                        .as("the language of an example with no source:%n%s", shown)
+                        .isNotEqualTo("java");
+            } else if (fence.group(1).equals("file")) {
+                assertThat(shown).as(path).isEqualToNormalizingNewlines(source(path));
+            } else {
+                assertThat(code(source(path))).as(path).containsSubsequence(code(shown));
+            }
         }
-        assertThat(LINK.matcher(text).results().map(link -> page.resolveSibling(link.group(1))))
-                .allSatisfy(target -> assertThat(target).exists());
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkLeadsToAFileAndItsHeading(Path page) throws IOException {
+        for (Matcher link = LINK.matcher(Files.readString(page)); link.find(); ) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchors(target)).as("the headings of %s", target).contains(link.group(2));
+            }
+        }
     }
 
     @Test

@@ -1,0 +1,3 @@
+package example;
+
+record OrderPaid(long id, String email) {}
