@@ -19,6 +19,10 @@ class BlockedHookTests extends BotFixture {
         plugin.onCommand("refuse", context -> {
             throw new UserError("No");
         });
+        // The first update of a cold JVM can exceed the timeout.
+        try (Bot warmUp = start()) {
+            platform.ask("1", "/refuse");
+        }
         return start(options().handlerTimeout(Duration.ofSeconds(1)));
     }
 

@@ -114,9 +114,15 @@ class SceneReplayTests extends BotFixture {
         plugin.onCommand("slow", context -> Move.enter("slow", "wait").reply("Go"))
                 .scene(Scene.named("slow", Void.class)
                         .step("wait", (context, none) -> new CompletableFuture<String>()));
-        Bot bot = start(options().handlerTimeout(Duration.ofSeconds(1)));
-        platform.ask("1", "/slow");
-        Event failed = fail(bot, "never");
+        // Only the step runs under the timeout, which the first update of a cold JVM can exceed.
+        try (Bot first = start()) {
+            platform.ask("1", "/slow");
+        }
+        Event failed;
+        try (Bot impatient = start(options().handlerTimeout(Duration.ofSeconds(1)))) {
+            failed = fail(impatient, "never");
+        }
+        Bot bot = start();
         platform.ask("1", "/order");
 
         assertRefused(bot, failed, "step 'wait' of scene 'slow'");
