@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.telegram.telegrambots.meta.api.methods.send.SendDice;
+import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
 
 class EphemeralTests extends TelegramFixture {
 
@@ -138,5 +140,49 @@ class EphemeralTests extends TelegramFixture {
         assertThat(telegram.calls("sendMessage"))
                 .extracting(call -> call.param("reply_parameters") != null)
                 .containsExactly(true, false);
+    }
+
+    @Test
+    void aMethodIsPrivateInTheGroupAndAsGivenElsewhere() {
+        plugin.onCommand("secret", context -> {
+            context.send(new SendMessage("" + GROUP, "secret"));
+            return context.send(new SendDice("7")).thenApply(dice -> "done");
+        });
+        start(pacedOnTheClock());
+
+        command("/secret");
+
+        assertThat(telegram.awaitTexts(GROUP, 2)).containsExactly("secret", "done");
+        assertThat(telegram.calls("sendDice")).singleElement().matches(call -> call.param("receiver_user_id") == null);
+    }
+
+    @Test
+    void aMethodThatTheWholeGroupWouldSeeIsRefused() {
+        plugin.onCommand("roll", context -> context.send(new SendDice("" + GROUP)));
+        Bot bot = start(pacedOnTheClock());
+
+        command("/roll");
+
+        Waits.eventually(() -> assertThat(bot.failedUpdates("telegram", 1).join())
+                .singleElement()
+                .matches(failed -> failed.errorMessage().contains("the whole group would see it")));
+        assertThat(telegram.calls("sendDice")).isEmpty();
+    }
+
+    @Test
+    void aLateMethodIsTriedAsAnAdministrators() {
+        plugin.onCommand("slow", context -> {
+            clock.advance(Duration.ofSeconds(16));
+            context.send(new SendMessage("" + GROUP, "secret"));
+            return null;
+        });
+        start(pacedOnTheClock());
+
+        command("/slow");
+
+        Waits.eventually(() -> assertThat(telegram.calls("sendMessage"))
+                .extracting(call -> call.param("reply_parameters") != null)
+                .containsExactly(true, false));
+        assertThat(telegram.sent()).isEmpty();
     }
 }

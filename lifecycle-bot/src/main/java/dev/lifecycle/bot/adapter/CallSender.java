@@ -13,6 +13,16 @@ public interface CallSender {
      */
     EncodedCall encode(Object method);
 
+    /**
+     * As {@link #encode(Object)}, for a call in answer to that update. If the chat's other members cannot see the update, they
+     * must not see the answer.
+     *
+     * @throws IllegalArgumentException also if the answer cannot be kept from them
+     */
+    default EncodedCall encodeAnswer(Object method, IncomingUpdate cause) {
+        return encode(method);
+    }
+
     /** As {@link Adapter#trySend}. The future gives the platform's answer, which the bot may store. */
     CompletableFuture<byte[]> trySend(EncodedCall call, Duration patience);
 

@@ -108,10 +108,11 @@ public interface UpdateContext {
 
     /**
      * Queues a call of the platform's own API, such as Telegram's {@code SendDice}, in order with the replies and as safely.
-     * The call is made as it is given, so it must name its chat and topic itself.
+     * The call is made as it is given, so it must name its chat and topic itself. But an answer to an update that only its
+     * sender sees, such as an ephemeral command, is kept as private.
      *
      * @return the call's result
-     * @throws IllegalArgumentException if it is no method of this update's platform, or is faulty
+     * @throws IllegalArgumentException if it is no method of this update's platform, is faulty, or cannot be kept private
      */
     default CompletableFuture<Object> send(Object method) {
         return send(method, Object.class);

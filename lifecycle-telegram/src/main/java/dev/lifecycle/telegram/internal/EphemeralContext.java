@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param userId who wrote or pressed
  * @param messageId the {@code ephemeral_message_id}, or 0 if Telegram left it out
  * @param pressId the id of the press, or null for a message
+ * @param chatUsername empty if the group has none
  */
 record EphemeralContext(
-        long userId, long messageId, @Nullable String pressId) {
+        long userId, long messageId, @Nullable String pressId, String chatId, String chatUsername) {
 
     /** Reads an update's object and its message, which is the same object unless it is a press. Null if all can see it. */
     static @Nullable EphemeralContext of(JsonNode body, JsonNode message, boolean press) {
@@ -28,11 +29,18 @@ record EphemeralContext(
         return new EphemeralContext(
                 body.path("from").path("id").asLong(),
                 message.path("ephemeral_message_id").asLong(),
-                press ? body.path("id").asText() : null);
+                press ? body.path("id").asText() : null,
+                message.path("chat").path("id").asText(),
+                message.path("chat").path("username").asText());
     }
 
     static @Nullable EphemeralContext of(@Nullable IncomingUpdate cause) {
         return cause instanceof TelegramUpdate update ? update.ephemeral : null;
+    }
+
+    /** Whether that {@code chat_id} of a call names the update's group. */
+    boolean isIn(String chat) {
+        return chat.equals(chatId) || chat.equalsIgnoreCase("@" + chatUsername);
     }
 
     /**

@@ -68,8 +68,7 @@ record MessageCalls(BotApiClient client) {
         return file.kind().name().toLowerCase(Locale.ROOT);
     }
 
-    static CompletableFuture<SentMessage> orIfRefused(
-            CompletableFuture<SentMessage> first, Supplier<CompletableFuture<SentMessage>> second) {
+    static <T> CompletableFuture<T> orIfRefused(CompletableFuture<T> first, Supplier<CompletableFuture<T>> second) {
         return Futures.then(
                 first, (sent, failure) -> failure instanceof TelegramException.BadRequest ? second.get() : first);
     }

@@ -94,8 +94,13 @@ final class Replies {
                 update.chat(), () -> Chat.of(Objects.toString(Inbox.orderedBy(account.adapter(), update), "")));
         return isAbandoned()
                 ? stopped()
-                : queue(chat, Body.Call.of(method, account.adapter()), Role.AWAITED, null)
+                : queue(chat, callOf(method), Role.AWAITED, null)
                         .forUser(account.outbox().resultOf(method, resultType));
+    }
+
+    private Body callOf(Object method) {
+        IncomingUpdate cause = Objects.requireNonNullElse(SceneEvent.answered(update), update);
+        return new Body.Call(account.adapter().calls().encodeAnswer(Objects.requireNonNull(method, "method"), cause));
     }
 
     /** Whether any reply had to wait, and was stored. */
