@@ -159,6 +159,22 @@ class SlackMessageTests extends SlackFixture {
     }
 
     @Test
+    void aLongReplyThatMeetsTheLimitIsStoredAndNoPartRepeats() {
+        List<String> parts = IntStream.range(0, 12)
+                .mapToObj(number -> Character.toString('a' + number).repeat(4000))
+                .toList();
+        Bot bot = run(echo().onCommand("long", context -> String.join("", parts)));
+
+        ann.send("/long");
+
+        Waits.until(
+                () -> bot.accounts().get(0).inbox().outcomes().values().stream().anyMatch(count -> count > 0));
+        assertThat(slack.calls("chat.postMessage")).hasSizeLessThan(parts.size());
+        parts.forEach(ann::expectReply);
+        ann.expectNoReply();
+    }
+
+    @Test
     void aDraftGrowsInPlace() {
         var shown = new CountDownLatch(1);
         run(echo().onCommand("stream", context -> {

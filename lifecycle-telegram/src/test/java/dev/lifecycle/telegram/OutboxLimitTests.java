@@ -10,18 +10,27 @@ import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SendPendingException;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.hooks.Hooks;
+import dev.lifecycle.hooks.MessageFailed.Reason;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.CrashableStorage;
+import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The outbox where the storage cannot take a message, and what its failed messages may cost. */
 class OutboxLimitTests extends TelegramFixture {
@@ -107,5 +116,62 @@ class OutboxLimitTests extends TelegramFixture {
 
         assertThat(telegram.sent()).hasSizeLessThan(chats - 50);
         advanceUntil(Duration.ofSeconds(1), () -> telegram.sent().size() == chats + 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"no transaction", "sqlite", "postgres"})
+    void whatAHandlerSendsToItsOwnChatCountsAgainstTheChatsCapacity(String way) {
+        DataSource postgres =
+                way.equals("postgres") ? Postgres.dataSource(Postgres.shared().newDatabase()) : null;
+        var host = new TransactionalHost(bus, postgres);
+        List<Reason> failures = new CopyOnWriteArrayList<>();
+        bus.on(Hooks.MESSAGE_FAILED, failure -> failures.add(failure.reason()));
+        plugin.onCommand("two", context -> {
+            Runnable send = () -> Stream.of("a", "b")
+                    .forEach(text -> context.plugin().messenger().enqueue(context.chat(), text));
+            if (way.equals("no transaction")) {
+                send.run();
+            } else {
+                host.inTransaction(true, send);
+            }
+            return null;
+        });
+        telegram.intercept(call -> call.is("sendMessage") ? Answer.tooManyRequests(3600) : null);
+        Bot bot = start(
+                host.create(pacedOnTheClock()
+                        .chatCapacity(5)
+                        .storage(postgres == null ? Storages.sqlite(directory) : Storages.postgres(postgres))),
+                same -> {});
+
+        for (int update = 1; update <= 10; update++) {
+            long done = update;
+            telegram.say(1, "/two");
+            Waits.until(() -> account(bot).inbox().outcomes().values().stream()
+                            .mapToLong(count -> count)
+                            .sum()
+                    == done);
+        }
+
+        Waits.eventually(() -> assertThat(failures).hasSize(14).containsOnly(Reason.BACKLOG_FULL));
+        assertThat(bot.failedMessages(ACCOUNT, 100).join()).hasSize(14);
+        Waits.until(() -> bot.waitingMessages(ACCOUNT).join() == 6);
+    }
+
+    @Test
+    void theMessengerRefusesAChatAtAHundredTimesItsCapacityUntilThatHasCaughtUp() {
+        telegram.intercept(call -> call.chatId() == 1 ? Answer.tooManyRequests(60) : null);
+        Bot bot = start(pacedOnTheClock().chatCapacity(1));
+        Function<String, Throwable> enqueue = chat -> bot.messenger()
+                .enqueue(Chat.of(chat), "news")
+                .handle((nothing, failure) -> failure)
+                .join();
+
+        IntStream.range(0, 90).forEach(number -> assertThat(enqueue.apply("1")).isNull());
+        Waits.until(() -> enqueue.apply("1") != null);
+
+        assertThat(enqueue.apply("1")).hasMessageContaining("100 messages already wait in this chat");
+        assertThat(enqueue.apply("2")).isNull();
+        telegram.intercept(call -> null);
+        advanceUntil(Duration.ofSeconds(5), () -> enqueue.apply("1") == null);
     }
 }

@@ -175,8 +175,13 @@ class SendingTests extends TelegramFixture {
         clock.advance(Duration.ofHours(2));
 
         // Its parts are more than the chat's burst, so the last must wait.
-        adapter.trySend(messageTo(1, "x".repeat(6 * 4096)), Duration.ZERO).join();
-        assertThat(telegram.sent()).hasSize(6);
-        assertThat(telegram.calls("sendMessage")).hasSize(10);
+        assertThatThrownBy(adapter.trySend(messageTo(1, "x".repeat(6 * 4096)), Duration.ZERO)::join)
+                .cause()
+                .isInstanceOfSatisfying(
+                        SendDeferredException.class,
+                        deferral -> assertThat(deferral.progress().partIds())
+                                .isNotEmpty()
+                                .hasSameSizeAs(telegram.sent()));
+        assertThat(telegram.calls("sendMessage")).hasSize(4 + telegram.sent().size());
     }
 }

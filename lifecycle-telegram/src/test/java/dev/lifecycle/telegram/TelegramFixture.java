@@ -86,7 +86,11 @@ abstract class TelegramFixture {
     }
 
     Bot start(BotOptions options, Consumer<Bot> configure) {
-        Bot bot = Bot.create(options).addPlugins(plugin);
+        return start(Bot.create(options), configure);
+    }
+
+    Bot start(Bot bot, Consumer<Bot> configure) {
+        bot.addPlugins(plugin);
         bots.add(bot);
         configure.accept(bot);
         bot.start();

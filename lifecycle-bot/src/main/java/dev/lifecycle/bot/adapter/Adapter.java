@@ -107,8 +107,8 @@ public interface Adapter {
 
     /**
      * As {@link #send}, unless the message would wait longer than the patience for a flood limit or an outage. That can
-     * show at once, or only in the platform's answer. Once the first part of a long message has gone, the rest waits
-     * as long as it must. By default nothing is ever deferred.
+     * show at once, or only in the platform's answer. A message in several parts can be deferred between two,
+     * with its {@link SendProgress}. By default nothing is ever deferred.
      *
      * @return fails with a {@link SendDeferredException} in place of such a wait. The bot then stores the message.
      */
@@ -134,8 +134,8 @@ public interface Adapter {
     }
 
     /**
-     * Sends a stored message: as {@link #send(OutgoingMessage)}, until the terms recall it. Once the first part of a long
-     * message has gone, the rest waits as long as it must. By default the terms are ignored, so a stop waits for the message.
+     * Sends a stored message: as {@link #send(OutgoingMessage)}, until the terms recall it. A message in several parts can be deferred between two,
+     * with its {@link SendProgress}. By default the terms are ignored, so a stop waits for the message.
      */
     default CompletableFuture<SentMessage> send(OutgoingMessage message, SendTerms terms) {
         return send(message);

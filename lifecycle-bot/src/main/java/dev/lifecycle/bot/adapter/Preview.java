@@ -23,11 +23,16 @@ public interface Preview {
     CompletableFuture<SentMessage> finish(OutgoingMessage message);
 
     /**
-     * Whether the real message must go through {@link #finish}, as when it has to replace what is shown. If not, the bot sends
-     * it like any reply, which can be stored and so holds up no update while it waits.
+     * Whether the real message must go through {@link #finish}. If not, the bot sends it like any reply, which can be stored and
+     * so holds up no update while it waits.
      */
     default boolean mustFinish() {
         return true;
+    }
+
+    /** The progress that such a reply starts with. It names the message that shows the preview, if there is one to replace. */
+    default SendProgress progress() {
+        return SendProgress.NONE;
     }
 
     /** The most UTF-16 units in one message. What is beyond goes to a new preview. */

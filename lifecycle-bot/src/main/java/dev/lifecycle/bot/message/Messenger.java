@@ -8,7 +8,9 @@ import java.util.concurrent.CompletableFuture;
  * also one that stands by.
  *
  * <p>Thread-safe. No call waits for the platform. A call reads the message's file, and waits for the storage only inside a
- * transaction, or while 32 MiB of files are still to be stored. Futures complete on a thread that may block.
+ * transaction, or while 32 MiB of files are still to be stored. In a transaction it throws a
+ * {@code RejectedExecutionException} rather than overtake a message of its chat that is still not stored after 5 s. Futures
+ * complete on a thread that may block.
  */
 public interface Messenger {
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
@@ -82,15 +83,18 @@ public final class SlackPreview implements Preview {
 
     @Override
     public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
-        String posted = partId;
-        return posted == null
-                ? sender.send(message, WaitPolicy.UNTIL_CANCELLED)
-                : sender.replace(posted, message, WaitPolicy.UNTIL_CANCELLED);
+        return sender.send(message.with(progress()), WaitPolicy.UNTIL_CANCELLED);
     }
 
     @Override
     public boolean mustFinish() {
-        return partId != null;
+        return false;
+    }
+
+    @Override
+    public SendProgress progress() {
+        String posted = partId;
+        return posted == null ? SendProgress.NONE : SendProgress.previewedBy(posted);
     }
 
     @Override

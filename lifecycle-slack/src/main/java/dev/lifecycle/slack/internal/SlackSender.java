@@ -1,5 +1,6 @@
 package dev.lifecycle.slack.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -9,11 +10,14 @@ import com.slack.api.methods.Methods;
 import com.slack.api.model.block.LayoutBlock;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.bot.message.Text;
+import dev.lifecycle.internal.Futures;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
@@ -76,36 +79,34 @@ public final class SlackSender {
         IncomingUpdate cause = message.cause();
         return message.content().isReplacing() && cause != null && cause.buttonData() != null
                 ? cause.messageId()
-                : null;
+                : message.progress().previewId();
     }
 
     /** Sends the files and then the text. */
     public CompletableFuture<SentMessage> send(OutgoingMessage message, WaitPolicy policy) {
         String replaced = replacedBy(message);
         if (replaced != null) {
-            return replace(replaced, message, policy);
+            // It is sent anew if that one cannot be edited.
+            return run(changes(List.of(replaced), message, NOT_EDITABLE), message.progress(), policy);
         }
         List<Step> steps = new ArrayList<>(fileSteps(message));
         textsOf(message).forEach(content -> steps.add(postStep(message, content)));
         return steps.isEmpty()
                 ? failedFuture(new IllegalArgumentException("A message needs a text or a file"))
-                : run(steps, policy);
-    }
-
-    /** Puts the message in the place of another, or sends it anew if that one cannot be edited. */
-    CompletableFuture<SentMessage> replace(String partId, OutgoingMessage message, WaitPolicy policy) {
-        return run(changes(List.of(partId), message, NOT_EDITABLE), policy);
+                : run(steps, message.progress(), policy);
     }
 
     /** The first text takes the place of all texts. The files stay, unless the new content has some. */
     public CompletableFuture<SentMessage> edit(List<String> partIds, OutgoingMessage message, WaitPolicy policy) {
-        return partIds.contains(NO_ID) ? unchangeable() : run(changes(partIds, message, Set.of()), policy);
+        return partIds.contains(NO_ID)
+                ? unchangeable()
+                : run(changes(partIds, message, Set.of()), message.progress(), policy);
     }
 
     public CompletableFuture<?> delete(List<String> partIds, WaitPolicy policy) {
         return partIds.contains(NO_ID)
                 ? unchangeable()
-                : run(partIds.stream().map(this::deleteStep).toList(), policy);
+                : run(partIds.stream().map(this::deleteStep).toList(), SendProgress.NONE, policy);
     }
 
     private static CompletableFuture<SentMessage> unchangeable() {
@@ -141,19 +142,18 @@ public final class SlackSender {
         return steps;
     }
 
-    /** Once the first step is done, the rest waits as long as it must. */
-    private static CompletableFuture<SentMessage> run(List<Step> steps, WaitPolicy policy) {
-        CompletableFuture<List<String>> done =
-                steps.isEmpty() ? completedFuture(List.of()) : steps.get(0).run(policy);
-        for (Step step : steps.stream().skip(1).toList()) {
-            done = Steps.then(
-                    done,
-                    before -> Steps.map(
-                            step.run(WaitPolicy.UNTIL_CANCELLED),
-                            more -> Stream.concat(before.stream(), more.stream())
-                                    .toList()));
+    /** Runs the steps that are not done yet, unless the policy gives up waiting for one. */
+    private static CompletableFuture<SentMessage> run(List<Step> steps, SendProgress done, WaitPolicy policy) {
+        if (done.steps() >= steps.size()) {
+            List<String> ids = done.partIds();
+            return completedFuture(new Posted(ids.isEmpty() ? NO_ID : ids.get(ids.size() - 1), ids));
         }
-        return Steps.map(done, ids -> new Posted(ids.isEmpty() ? NO_ID : ids.get(ids.size() - 1), ids));
+        return Futures.then(steps.get(done.steps()).run(policy), (ids, failure) -> {
+            if (failure instanceof SendDeferredException deferral) {
+                return failedFuture(new SendDeferredException(requireNonNull(deferral.getCause()), done));
+            }
+            return failure == null ? run(steps, done.plus(ids, List.of()), policy) : failedFuture(failure);
+        });
     }
 
     /** The content of each message that the text needs, with the buttons on the last. */

@@ -1,12 +1,14 @@
 package dev.lifecycle.spring.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,8 +31,8 @@ class MessengerTransactionTests extends BotApplicationFixture {
         transactions = app.getBean(TransactionTemplate.class);
     }
 
-    @Test
-    void aTransactionDoesNotOvertakeAMessageThatWaitsForAReply() {
+    /** Gives what lets Telegram answer the reply. */
+    private AtomicBoolean sendFirstBehindASlowReply() {
         var replying = new AtomicBoolean();
         var released = new AtomicBoolean();
         telegram.intercept(call -> {
@@ -45,6 +47,26 @@ class MessengerTransactionTests extends BotApplicationFixture {
         Waits.until(replying::get);
 
         messenger.send(1, "first");
+        return released;
+    }
+
+    @Test
+    void aTransactionFailsRatherThanOvertakeAMessageThatStaysUnstored() {
+        AtomicBoolean released = sendFirstBehindASlowReply();
+
+        assertThatThrownBy(() -> transactions.executeWithoutResult(transaction -> messenger.send(1, "second")))
+                .isInstanceOf(RejectedExecutionException.class)
+                .hasMessageContaining("would overtake");
+
+        released.set(true);
+        messenger.send(1, "third").join();
+        assertThat(telegram.textsSentTo(1)).containsExactly("reply", "first", "third");
+    }
+
+    @Test
+    void aTransactionDoesNotOvertakeAMessageThatWaitsForAReply() {
+        AtomicBoolean released = sendFirstBehindASlowReply();
+
         transactions.executeWithoutResult(transaction -> {
             released.set(true);
             messenger.send(1, "second");

@@ -3,6 +3,8 @@ package dev.lifecycle.telegram.internal;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one of the bot's messages, or a change to one, into as many Bot API calls as that needs. */
@@ -55,6 +56,10 @@ public final class MessageSender {
     }
 
     private static TelegramUpdate.@Nullable Pressed replacedBy(OutgoingMessage message) {
+        String preview = message.progress().previewId();
+        if (preview != null) {
+            return new TelegramUpdate.Pressed(preview, false);
+        }
         return message.content().isReplacing() && message.cause() instanceof TelegramUpdate cause
                 ? cause.pressed
                 : null;
@@ -66,21 +71,17 @@ public final class MessageSender {
 
     /** Sends the message, however long it must wait. */
     public CompletableFuture<SentMessage> send(OutgoingMessage message) {
-        return send(message, replacedBy(message));
+        return sendOrDefer(
+                message,
+                message.cause() == null ? CallPolicy.UNTIL_CANCELLED.asBulk() : CallPolicy.UNTIL_CANCELLED.asReply());
     }
 
-    /** As {@link #send(OutgoingMessage)}, with the first part in the place of that message, if one is given. */
-    CompletableFuture<SentMessage> send(OutgoingMessage message, TelegramUpdate.@Nullable Pressed replaced) {
-        CallPolicy policy =
-                message.cause() == null ? CallPolicy.UNTIL_CANCELLED.asBulk() : CallPolicy.UNTIL_CANCELLED.asReply();
-        List<MessagePart> parts = MessagePart.split(message);
-        return followedByRest(begin(parts.get(0), replaced, policy), parts, policy);
-    }
-
-    /** Sends the message unless the policy gives up waiting for its first part. */
+    /** Sends what is left of the message, unless the policy gives up waiting for a part. */
     public CompletableFuture<SentMessage> sendOrDefer(OutgoingMessage message, CallPolicy policy) {
         List<MessagePart> parts = MessagePart.split(message);
-        return followedByRest(SendFailures.orDeferred(begin(parts.get(0), replacedBy(message), policy)), parts, policy);
+        return message.progress().steps() > 0
+                ? rest(message.progress(), parts, policy)
+                : followedByRest(begin(parts.get(0), replacedBy(message), policy), parts, policy);
     }
 
     /**
@@ -89,6 +90,9 @@ public final class MessageSender {
      */
     public CompletableFuture<SentMessage> edit(List<String> ids, OutgoingMessage message, CallPolicy policy) {
         List<MessagePart> parts = MessagePart.split(message);
+        if (message.progress().steps() > 0) {
+            return rest(message.progress(), parts, policy);
+        }
         List<String> texts =
                 ids.stream().filter(id -> !id.startsWith(PartIds.FILE)).toList();
         String target = texts.isEmpty() || !message.content().files().isEmpty() ? ids.get(0) : texts.get(0);
@@ -99,14 +103,11 @@ public final class MessageSender {
             if (failure != null) {
                 return edited;
             }
-            List<SentMessage> kept = ids.stream()
-                    .filter(id -> !spare.contains(id))
-                    .<SentMessage>map(PostedMessage.Known::new)
-                    .toList();
+            List<String> kept = ids.stream().filter(id -> !spare.contains(id)).toList();
             CompletableFuture<SentMessage> deleting = editor.delete(spare);
-            return Futures.cancelling(deleting.thenApply(gone -> new PostedMessage.InParts(kept, 0)), deleting);
+            return Futures.cancelling(deleting.thenApply(gone -> new PostedMessage.InParts(kept, List.of())), deleting);
         });
-        return followedByRest(SendFailures.orDeferred(first), parts, policy);
+        return followedByRest(first, parts, policy);
     }
 
     /** Deletes the messages, unless the policy gives up waiting. */
@@ -152,28 +153,33 @@ public final class MessageSender {
         return Futures.then(removingButtons, (any, failure) -> failure == null ? next.get() : removingButtons);
     }
 
-    /** Once the first part has gone, the rest waits as long as it must. */
     private CompletableFuture<SentMessage> followedByRest(
             CompletableFuture<SentMessage> first, List<MessagePart> parts, CallPolicy policy) {
-        return parts.size() == 1 ? first : inSequence(first, List.of(), parts, policy.untilCancelled());
+        return parts.size() == 1
+                ? SendFailures.orDeferred(first)
+                : inSequence(first, parts.get(0).message().progress(), parts, policy);
+    }
+
+    private CompletableFuture<SentMessage> rest(SendProgress done, List<MessagePart> parts, CallPolicy policy) {
+        return done.steps() < parts.size()
+                ? inSequence(post(parts.get(done.steps()), policy), done, parts, policy)
+                : CompletableFuture.completedFuture(new PostedMessage.InParts(done.partIds(), done.files()));
     }
 
     private CompletableFuture<SentMessage> inSequence(
-            CompletableFuture<SentMessage> current,
-            List<SentMessage> before,
-            List<MessagePart> parts,
-            CallPolicy policy) {
+            CompletableFuture<SentMessage> current, SendProgress before, List<MessagePart> parts, CallPolicy policy) {
         return Futures.then(current, (sent, failure) -> {
             if (failure != null) {
-                return current;
+                return SendFailures.mustWait(failure)
+                        ? CompletableFuture.failedFuture(new SendDeferredException(failure, before))
+                        : current;
             }
-            List<SentMessage> done =
-                    Stream.concat(before.stream(), Stream.of(sent)).toList();
-            if (done.size() < parts.size()) {
-                return inSequence(post(parts.get(done.size()), policy), done, parts, policy);
-            }
-            long files = parts.stream().filter(part -> !part.files().isEmpty()).count();
-            return CompletableFuture.completedFuture(new PostedMessage.InParts(done, (int) files));
+            List<String> ids = parts.get(before.steps()).files().isEmpty()
+                    ? sent.partIds()
+                    : sent.partIds().stream()
+                            .map(id -> PartIds.FILE + PartIds.withoutFileMark(id))
+                            .toList();
+            return rest(before.plus(ids, sent.files()), parts, policy);
         });
     }
 

@@ -82,33 +82,12 @@ sealed interface PostedMessage extends SentMessage {
         }
     }
 
-    /**
-     * A message that took several calls.
-     *
-     * @param fileParts how many of the first parts are files
-     */
-    record InParts(List<SentMessage> parts, int fileParts) implements PostedMessage {
-
-        @Override
-        public List<String> partIds() {
-            return Stream.concat(
-                            idsOf(parts.subList(0, fileParts)).map(id -> PartIds.FILE + PartIds.withoutFileMark(id)),
-                            idsOf(parts.subList(fileParts, parts.size())))
-                    .toList();
-        }
-
-        private static Stream<String> idsOf(List<SentMessage> some) {
-            return some.stream().flatMap(part -> part.partIds().stream());
-        }
+    /** A message that took several calls. */
+    record InParts(List<String> partIds, List<Media> files) implements PostedMessage {
 
         @Override
         public @Nullable Media media() {
-            return parts.get(0).media();
-        }
-
-        @Override
-        public List<Media> files() {
-            return parts.stream().flatMap(part -> part.files().stream()).toList();
+            return files.isEmpty() ? null : files.get(0);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.adapter.Preview;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.internal.text.TextBuffer;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.PayloadType;
@@ -100,7 +101,9 @@ public final class TelegramPreview implements Preview {
     private CompletableFuture<SentMessage> showMessage(Text text) {
         boolean isFirst = shown.toString().isEmpty();
         // Without an id the first message was refused or deleted, or its fate is unknown. Another could be a duplicate.
-        if (text.toString().isBlank() || (text.equals(shown) && !skipped) || (!isFirst && !mustFinish())) {
+        if (text.toString().isBlank()
+                || (text.equals(shown) && !skipped)
+                || (!isFirst && messageId.equals(PartIds.NONE))) {
             return CompletableFuture.completedFuture(new PostedMessage.Known(messageId));
         }
         shown = text;
@@ -127,12 +130,18 @@ public final class TelegramPreview implements Preview {
 
     @Override
     public CompletableFuture<SentMessage> finish(OutgoingMessage message) {
-        return sender.send(message, mustFinish() ? new TelegramUpdate.Pressed(messageId, false) : null);
+        return sender.send(message.with(progress()));
     }
 
     @Override
     public boolean mustFinish() {
-        return !messageId.equals(PartIds.NONE);
+        return false;
+    }
+
+    @Override
+    public SendProgress progress() {
+        String id = messageId;
+        return id.equals(PartIds.NONE) ? SendProgress.NONE : SendProgress.previewedBy(id);
     }
 
     @Override

@@ -28,6 +28,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final Job job;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
+    private volatile @Nullable Boolean hasRoom;
     private volatile boolean replied;
     private volatile boolean ended;
 
@@ -106,6 +107,21 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     /** Whether a reply to the update has been queued. */
     public boolean hasReplied() {
         return replied;
+    }
+
+    /** Whether {@link #settleRoom} has been called. */
+    public boolean knowsRoom() {
+        return hasRoom != null;
+    }
+
+    /** Tells whether its chat takes the update's messages. The first finding counts for all, so that no answer is cut short. */
+    public boolean settleRoom(boolean found) {
+        Boolean known = hasRoom;
+        if (known != null) {
+            return known;
+        }
+        hasRoom = found;
+        return found;
     }
 
     /** Whether a monitor follows the update, and it has not ended. */

@@ -6,6 +6,7 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.EncodedCall;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.adapter.SendTerms;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Reply;
@@ -35,6 +36,16 @@ public sealed interface Body {
         return this instanceof Shown shown ? shown.message().content().expiry() : null;
     }
 
+    /** What the chat already shows of it. */
+    default SendProgress progress() {
+        return this instanceof Shown shown ? shown.message().progress() : SendProgress.NONE;
+    }
+
+    /** The same, to go on from there. */
+    default Body from(SendProgress reached) {
+        return this instanceof Shown shown ? shown.with(shown.message().with(reached)) : this;
+    }
+
     /** One that shows a {@link Reply}. */
     sealed interface Shown extends Body {
 
@@ -44,7 +55,11 @@ public sealed interface Body {
         /** The same with another reply. */
         default Shown with(Reply content) {
             OutgoingMessage before = message();
-            var after = new OutgoingMessage(before.chat(), content, before.cause(), before.payloadType());
+            return with(new OutgoingMessage(
+                    before.chat(), content, before.cause(), before.payloadType(), before.progress()));
+        }
+
+        private Shown with(OutgoingMessage after) {
             return this instanceof Edit edit ? new Edit(edit.partIds(), after) : new Message(after);
         }
     }

@@ -48,11 +48,9 @@ final class ChatBacklogs {
     }
 
     /**
-     * The chat's waiting messages, counted up to its capacity. If the storage cannot tell, there may be one.
-     *
-     * @param exact false if it only matters whether there are any
+     * The chat's waiting messages, counted up to that number. If the storage cannot tell, there may be one.
      */
-    CompletableFuture<Integer> count(String chat, boolean exact) {
+    CompletableFuture<Integer> count(String chat, int most) {
         // Read before the set, which a message enters before it leaves this map.
         int inMemory = unstored.getOrDefault(chat, 0);
         if (held == null && parts.clock().nanos() - nextReadingNanos >= 0) {
@@ -60,11 +58,10 @@ final class ChatBacklogs {
         }
         // The set does not cover held messages, of which any number of chats may have some.
         Set<String> known = held == null ? mayHaveSome : null;
-        if ((known != null && !known.contains(chat)) || (inMemory > 0 && !exact)) {
+        if ((known != null && !known.contains(chat)) || inMemory >= most) {
             return inMemory == 0 ? NONE : CompletableFuture.completedFuture(inMemory);
         }
-        return CompletableFuture.supplyAsync(
-                () -> inMemory + countStored(chat, exact ? parts.chatCapacity() : 1), parts.callbacks());
+        return CompletableFuture.supplyAsync(() -> inMemory + countStored(chat, most), parts.callbacks());
     }
 
     /** Counts a message as waiting from now on, while it is being written. */

@@ -8,6 +8,7 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.SendFailedException;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.Failures;
@@ -24,12 +25,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /** Stores what the application sends, in its transaction where it has one. Thread-safe. */
 final class DefaultMessenger implements Messenger {
 
     /** How long a write in a transaction waits for the chat's earlier messages to be stored, so as not to overtake them. */
-    private static final Duration LONGEST_WAIT_FOR_EARLIER = Duration.ofSeconds(2);
+    private static final Duration LONGEST_WAIT_FOR_EARLIER = Duration.ofSeconds(5);
+
+    private static final CompletableFuture<Boolean> HAS_ROOM = CompletableFuture.completedFuture(true);
 
     /** By chat, completes when its committed messages are stored. They may wait for a reply, or for a group commit. */
     private final Map<String, CompletableFuture<Void>> unstored = new ConcurrentHashMap<>();
@@ -102,7 +106,11 @@ final class DefaultMessenger implements Messenger {
         if (ThreadContext.unitOfWork() instanceof WriteBarrier barrier) {
             barrier.finishAfter(message.safe());
         }
-        if (awaited && outbox.receipts.waiting() >= Receipts.MOST_WAITING) {
+        UpdateScope answered = inOwnChat ? scope : null;
+        SendFailedException overflow = outbox.capacity.refusalFor(chat.id());
+        if (overflow != null) {
+            overflow(message, overflow);
+        } else if (awaited && outbox.receipts.waiting() >= Receipts.MOST_WAITING) {
             refuse(
                     message,
                     new RejectedExecutionException(
@@ -110,9 +118,11 @@ final class DefaultMessenger implements Messenger {
                                     + " futures of messages are incomplete. Use enqueue or a broadcast, which have no such limit."));
         } else if (transaction == null || (inOwnChat && requireNonNull(scope).hasReplied())) {
             // In a transaction it would overtake the update's replies, which wait for the commit.
-            storeInTurn(message);
-        } else {
+            storeInTurn(message, answered);
+        } else if (answered == null || awaitRoom(answered, message)) {
             storeIn(transaction, message);
+        } else {
+            overflow(message, outbox.capacity.refusalOfAnswer());
         }
         message.commit.thenRun(() -> holdLaterWrites(message));
         return message;
@@ -125,7 +135,32 @@ final class DefaultMessenger implements Messenger {
         }
     }
 
-    private void storeInTurn(PendingMessage message) {
+    /** What a handler sends to its own chat counts against the chat's capacity, as its replies do. */
+    private CompletableFuture<Boolean> roomFor(UpdateScope answered, PendingMessage message) {
+        int capacity = outbox.parts.chatCapacity();
+        // A refusal is not kept, since work that the handler began may send long after the chat has caught up.
+        return answered.knowsRoom() && answered.settleRoom(true)
+                ? HAS_ROOM
+                : outbox.backlogs.count(message.chatId(), capacity).handle((waiting, unknown) -> {
+                    boolean room = unknown != null || waiting < capacity;
+                    return answered.settleRoom(room) || room;
+                });
+    }
+
+    /** A chat whose messages cannot be counted in time is taken to have room. */
+    private boolean awaitRoom(UpdateScope answered, PendingMessage message) {
+        CompletableFuture<Boolean> room = roomFor(answered, message);
+        return !Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(room) || room.join();
+    }
+
+    private void overflow(PendingMessage message, SendFailedException cause) {
+        outbox.inTurnAfterCommit(message, () -> {
+            outbox.keepAsFailed(message, cause, null);
+            return null;
+        });
+    }
+
+    private void storeInTurn(PendingMessage message, @Nullable UpdateScope answered) {
         String id = message.id;
         List<StagingChange> changes;
         try {
@@ -136,10 +171,20 @@ final class DefaultMessenger implements Messenger {
             refuse(message, unstorable);
             return;
         }
-        outbox.inTurnAfterCommit(message, () -> {
-            follow(message, outbox.write(id, message, changes, null));
-            return null;
-        });
+        outbox.inTurnAfterCommit(
+                message,
+                () -> (answered == null ? HAS_ROOM : roomFor(answered, message))
+                        .thenAccept(room -> {
+                            if (room) {
+                                follow(message, outbox.write(id, message, changes, null));
+                            } else {
+                                outbox.keepAsFailed(message, outbox.capacity.refusalOfAnswer(), null);
+                            }
+                        })
+                        .exceptionally(unstored -> {
+                            refuse(message, Failures.unwrap(unstored));
+                            return null;
+                        }));
     }
 
     /** What the write throws is passed on, since it has spoilt the transaction. */
@@ -148,8 +193,10 @@ final class DefaultMessenger implements Messenger {
         try {
             List<StagingChange> changes = outbox.store().changesFor(id, message.envelope, message.body);
             CompletableFuture<Void> earlier = unstored.get(message.chatId());
-            if (earlier != null) {
-                Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(earlier);
+            if (earlier != null && !Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(earlier)) {
+                throw new RejectedExecutionException(
+                        "An earlier message for chat %s is still not stored after %d s, and this one would overtake it. Try again later."
+                                .formatted(message.chatId(), LONGEST_WAIT_FOR_EARLIER.toSeconds()));
             }
             message.commit.thenAccept(committed -> {
                 if (committed) {

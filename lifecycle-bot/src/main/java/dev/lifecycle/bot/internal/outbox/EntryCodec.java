@@ -6,12 +6,14 @@ import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.EncodedCall;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ public final class EntryCodec {
 
     private static final String SIZE_APART = "sizeApart";
     private static final String FOLLOW_UP = "followUp";
+    private static final String PROGRESS = "progress";
 
     private EntryCodec() {}
 
@@ -76,6 +79,45 @@ public final class EntryCodec {
                         json.path("lane").textValue(),
                         entry.attachment(json.required("payload")),
                         StagingChange.Priority.NORMAL);
+    }
+
+    /** The entry of a message, or of its reference, with that progress in place of any other. */
+    static byte[] withProgress(byte[] payload, SendProgress progress) {
+        EntryFormat.Writer entry;
+        try {
+            entry = EntryFormat.Writer.copyOf(new EntryFormat.Reader(payload));
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
+        ObjectNode json = entry.json
+                .putObject(PROGRESS)
+                .put("preview", progress.previewId())
+                .put("steps", progress.steps());
+        progress.partIds().forEach(json.putArray("parts")::add);
+        for (Media file : progress.files()) {
+            if (file.source() instanceof Media.Remote remote) {
+                json.withArrayProperty("files")
+                        .addObject()
+                        .put("kind", file.kind().name())
+                        .put("id", remote.idOrUrl());
+            }
+        }
+        return entry.toBytes();
+    }
+
+    static SendProgress progressOf(EntryFormat.Reader entry) {
+        JsonNode json = entry.json.get(PROGRESS);
+        if (json == null) {
+            return SendProgress.NONE;
+        }
+        List<Media> files = json.path("files")
+                .valueStream()
+                .map(file -> new Media(
+                        Media.Kind.valueOf(file.required("kind").asText()),
+                        new Media.Remote(file.required("id").asText())))
+                .toList();
+        return new SendProgress(
+                json.path("preview").textValue(), json.required("steps").asInt(), texts(json.required("parts")), files);
     }
 
     /** The size of the message if it is stored apart, else 0. */

@@ -29,6 +29,15 @@ final class EntryFormat {
         private final List<byte[]> attachments = new ArrayList<>(1);
         private int attached;
 
+        /** A writer that starts with all of that entry. */
+        static Writer copyOf(Reader original) {
+            var copy = new Writer();
+            copy.json.setAll((ObjectNode) original.json);
+            copy.attachments.add(Arrays.copyOfRange(original.entry, original.attachmentsAt, original.entry.length));
+            copy.attached = original.entry.length - original.attachmentsAt;
+            return copy;
+        }
+
         /** Adds the bytes, and puts their place into the field. */
         void attach(ObjectNode parent, String field, byte[] bytes) {
             parent.putArray(field).add(attached).add(bytes.length);

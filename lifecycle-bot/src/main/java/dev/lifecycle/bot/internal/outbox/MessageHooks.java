@@ -60,7 +60,7 @@ final class MessageHooks {
     }
 
     /** As {@link #sent}. */
-    void failed(String id, Envelope envelope, Throwable cause, Job job, Executor executor, Runnable next) {
+    void failed(String id, Envelope envelope, Throwable cause, @Nullable Job job, Executor executor, Runnable next) {
         MessageFailed.Reason reason = reasonOf(cause);
         if (reason != MessageFailed.Reason.EXPIRED) {
             warn(envelope.chat(), cause);
@@ -106,7 +106,7 @@ final class MessageHooks {
 
     /** The chat's next message does not wait for this, so a handler of the hook can send one and wait for it. */
     private <T> void emitThen(
-            Hook<T> hook, Payload<T> payload, Envelope envelope, Job job, Executor executor, Runnable next) {
+            Hook<T> hook, Payload<T> payload, Envelope envelope, @Nullable Job job, Executor executor, Runnable next) {
         if (!isAnnounced(hook, envelope)) {
             next.run();
             return;

@@ -1,6 +1,7 @@
 package dev.lifecycle.bot.internal.outbox;
 
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
@@ -172,11 +173,13 @@ public final class MessageStore {
     private byte[] encode(String id, Envelope envelope, Body body, List<StagingChange> changes) {
         requireStorable(fileBytes(body));
         byte[] whole = EntryCodec.message(envelope, body);
-        if (whole.length <= LARGEST_INLINE) {
-            return whole;
+        byte[] payload = whole;
+        if (whole.length > LARGEST_INLINE) {
+            changes.add(
+                    new StagingChange.Put(apart, id, null, whole, StagingChange.Priority.NORMAL, Long.MAX_VALUE, id));
+            payload = EntryCodec.reference(envelope, whole.length);
         }
-        changes.add(new StagingChange.Put(apart, id, null, whole, StagingChange.Priority.NORMAL, Long.MAX_VALUE, id));
-        return EntryCodec.reference(envelope, whole.length);
+        return body.progress().equals(SendProgress.NONE) ? payload : EntryCodec.withProgress(payload, body.progress());
     }
 
     static void requireStorable(long fileBytes) {

@@ -14,9 +14,11 @@ import dev.lifecycle.bot.message.SendFailedException;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.internal.Deadline;
+import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.internal.KeyedExecutor;
+import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.internal.QueueStatus;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -52,6 +54,7 @@ public final class Outbox {
     final OutboxParts parts;
     final MessageHooks hooks;
     final ChatBacklogs backlogs;
+    final ChatCapacity capacity;
     final Receipts receipts;
 
     /** Null where no chat is ever away. */
@@ -75,6 +78,7 @@ public final class Outbox {
         Duration awayTimeout = adapter.awayTimeout();
         this.held = awayTimeout == null ? null : new HeldMessages(parts, store.queue(), awayTimeout);
         this.backlogs = new ChatBacklogs(parts, store.queue(), held);
+        this.capacity = new ChatCapacity(this);
         this.runner = new OutboxRunner(this);
         this.receipts = new Receipts(parts, store.queue(), runner::tenure);
         this.messenger = new DefaultMessenger(this);
@@ -132,7 +136,7 @@ public final class Outbox {
         var shown = new CompletableFuture<Object>();
         turns.inTurn(
                 chat.id(),
-                () -> backlogs.count(chat.id(), false)
+                () -> backlogs.count(chat.id(), 1)
                         .thenCompose(waiting -> CompletableFuture.anyOf(
                                 waiting > 0 || closed ? CompletableFuture.completedFuture(null) : call(marks, preview)))
                         .whenComplete((any, failure) -> Futures.complete(shown, any, failure)));
@@ -326,6 +330,23 @@ public final class Outbox {
         return call(
                 envelope.marks(),
                 () -> buttons.send(body, fitting -> call(envelope.marks(), () -> sending.apply(fitting))));
+    }
+
+    /** Keeps a message that was never stored among the failed messages before anybody hears of it, so that it can be replayed by then. */
+    void keepAsFailed(PendingMessage message, Throwable cause, @Nullable Job job) {
+        String id = message.id;
+        CompletableFuture.supplyAsync(
+                        () -> store.changesForFailed(id, message.envelope, message.body, cause), parts.callbacks())
+                .thenCompose(changes -> parts.staging().stage(changes, null))
+                .whenComplete((nothing, unkept) -> {
+                    if (unkept != null) {
+                        log.warn(
+                                "Could not keep a failed message for chat {}: {}",
+                                message.chatId(),
+                                Failures.unwrap(unkept).toString());
+                    }
+                    hooks.failed(id, message.envelope, cause, job, message.hookExecutor, () -> message.fail(cause));
+                });
     }
 
     void stored(PendingMessage message) {

@@ -136,6 +136,14 @@ final class OutboxQueue implements JobFactory<Void> {
         queue.noticeStaged(StagingChange.Priority.BULK, 0);
     }
 
+    /** Replaces the payload of an entry. It fails if the storage is unreachable, or the lock is lost. */
+    CompletableFuture<?> rewrite(StoredEntry row, byte[] payload) {
+        return queue.request(store -> {
+            store.rewrite(row.position(), payload);
+            return true;
+        });
+    }
+
     void metDeferral() {
         firstDeferral.complete(null);
     }

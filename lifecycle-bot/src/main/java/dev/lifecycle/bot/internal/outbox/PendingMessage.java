@@ -27,12 +27,15 @@ public final class PendingMessage {
 
     final String id = Outbox.newId();
     final Envelope envelope;
-    final Body body;
+
     final Executor hookExecutor;
     final CompletableFuture<Boolean> commit;
 
     /** What the adapter gave. If the message is stored and not {@linkplain Envelope#awaited awaited}, null. */
     final CompletableFuture<Object> result = new CompletableFuture<>();
+
+    /** It changes only in its progress. */
+    volatile Body body;
 
     volatile boolean aborted;
 

@@ -2,9 +2,8 @@ package dev.lifecycle.bot.internal.outbox;
 
 import dev.lifecycle.bot.adapter.Preview;
 import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.adapter.SendTerms;
-import dev.lifecycle.bot.message.SendFailedException;
-import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Futures;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -47,8 +46,13 @@ record ReplyTurn(
         if (preview != null && preview.mustFinish()) {
             return await(body -> preview.finish(((Body.Message) body).message()), false);
         }
-        boolean exact = role == PendingMessage.Role.NOTICE || !(group.fits || group.overflows);
-        return outbox.backlogs.count(message.chatId(), exact).thenCompose(this::behind);
+        if (preview != null) {
+            message.body = message.body.from(preview.progress());
+        }
+        boolean exact = role == PendingMessage.Role.NOTICE || !group.update.knowsRoom();
+        return outbox.backlogs
+                .count(message.chatId(), exact ? outbox.parts.chatCapacity() : 1)
+                .thenCompose(this::behind);
     }
 
     private CompletableFuture<Void> behind(int waiting) {
@@ -60,14 +64,9 @@ record ReplyTurn(
             message.succeed(null);
             return OVER;
         }
-        int capacity = outbox.parts.chatCapacity();
-        if (group.overflows || (!group.fits && waiting >= capacity)) {
-            group.overflows = true;
-            return failed(new SendFailedException(
-                    MessageFailed.Reason.BACKLOG_FULL,
-                    capacity + " messages already wait in this chat (lifecycle.bot.chat-capacity)"));
+        if (!group.update.settleRoom(waiting < outbox.parts.chatCapacity())) {
+            return failed(outbox.capacity.refusalOfAnswer());
         }
-        group.fits = true;
         return waiting > 0 ? store() : await(body -> body.trySend(outbox.adapter, PATIENCE, message.id), true);
     }
 
@@ -83,7 +82,14 @@ record ReplyTurn(
                         return OVER;
                     }
                     Throwable failure = Failures.unwrap(wrapped);
-                    return mayStore && failure instanceof SendDeferredException ? store() : failed(failure);
+                    if (!(mayStore && failure instanceof SendDeferredException deferral)) {
+                        return failed(failure);
+                    }
+                    SendProgress reached = deferral.progress();
+                    if (reached != null) {
+                        message.body = message.body.from(reached);
+                    }
+                    return store();
                 })
                 .thenCompose(rest -> rest);
     }
@@ -98,7 +104,8 @@ record ReplyTurn(
                         message.chatId(),
                         Failures.unwrap(unstored).toString());
             }
-            outbox.hooks.sent(message.envelope, group.job, message.hookExecutor, () -> message.succeed(result));
+            outbox.hooks.sent(
+                    message.envelope, group.update.job(), message.hookExecutor, () -> message.succeed(result));
         });
     }
 
@@ -122,7 +129,7 @@ record ReplyTurn(
                 .retry()
                 .until(
                         () -> outbox.backlogs
-                                .count(message.chatId(), false)
+                                .count(message.chatId(), 1)
                                 .thenApply(ahead -> ahead == 0 || message.aborted),
                         attempt -> PATIENCE);
     }
@@ -153,23 +160,8 @@ record ReplyTurn(
         });
     }
 
-    /** Keeps the reply among the failed messages before anybody hears of it, so that it can be replayed by then. */
     private CompletableFuture<Void> failed(Throwable cause) {
-        String id = message.id;
-        CompletableFuture.supplyAsync(
-                        () -> outbox.store().changesForFailed(id, message.envelope, message.body, cause),
-                        outbox.parts.callbacks())
-                .thenCompose(changes -> outbox.parts.staging().stage(changes, null))
-                .whenComplete((nothing, unkept) -> {
-                    if (unkept != null) {
-                        log.warn(
-                                "Could not keep a failed message for chat {}: {}",
-                                message.chatId(),
-                                Failures.unwrap(unkept).toString());
-                    }
-                    outbox.hooks.failed(
-                            id, message.envelope, cause, group.job, message.hookExecutor, () -> message.fail(cause));
-                });
+        outbox.keepAsFailed(message, cause, group.update.job());
         return OVER;
     }
 }

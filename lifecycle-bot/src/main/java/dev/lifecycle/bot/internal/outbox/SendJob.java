@@ -3,6 +3,7 @@ package dev.lifecycle.bot.internal.outbox;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.adapter.SendProgress;
 import dev.lifecycle.bot.adapter.SendTerms;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SendFailedException;
@@ -44,6 +45,8 @@ final class SendJob extends Job {
     /** Its own entry, or the {@linkplain HeldMessages held message} that it releases. */
     private volatile StoredEntry message;
 
+    private volatile SendProgress progress = SendProgress.NONE;
+    private volatile SendProgress storedProgress = SendProgress.NONE;
     private volatile boolean keptAsFailed;
     private volatile CompletableFuture<Void> recall = new CompletableFuture<>();
     private volatile List<FinishEffect> effects = List.of();
@@ -108,6 +111,8 @@ final class SendJob extends Job {
             }
             envelope = EntryCodec.envelopeOf(entry);
             sizeApart = EntryCodec.sizeApart(entry);
+            // A rerun may know of more than the entry did.
+            progress = progress.steps() > 0 ? progress : EntryCodec.progressOf(entry);
             tag = envelope.tag();
         } catch (IOException | RuntimeException damaged) {
             Chat chat = Chat.of(Objects.toString(row().lane(), ""));
@@ -154,7 +159,9 @@ final class SendJob extends Job {
 
     private void attempt(Envelope envelope) {
         long now = outbox.parts.clock().millis();
-        if (envelope.hasExpired(now)) {
+        // A message that has begun is not cut short.
+        boolean mayExpire = envelope.expiresAtMillis() != 0 && progress.steps() == 0;
+        if (mayExpire && envelope.hasExpired(now)) {
             failed(envelope, Outbox.expired());
             return;
         }
@@ -174,7 +181,7 @@ final class SendJob extends Job {
         waitsAsBulk = terms.bulk();
         CompletableFuture<?> sending = sizeApart == 0 ? send(envelope, terms) : sendWhenMemoryAllows(envelope, terms);
         onInterruption(() -> sending.cancel(false));
-        if (envelope.expiresAtMillis() != 0) {
+        if (mayExpire) {
             CompletableFuture<Void> expiry =
                     outbox.parts.threads().after(Duration.ofMillis(envelope.expiresAtMillis() - now));
             expiry.thenRun(() -> wanted.complete(null));
@@ -211,7 +218,7 @@ final class SendJob extends Job {
             EntryFormat.Reader entry = sizeApart == 0
                     ? new EntryFormat.Reader(message.payload())
                     : outbox.store().readApart(message.id());
-            body = EntryCodec.bodyOf(entry, envelope, outbox.adapter);
+            body = EntryCodec.bodyOf(entry, envelope, outbox.adapter).from(progress);
         } catch (StorageException outage) {
             return CompletableFuture.failedFuture(new SendDeferredException(outage));
         } catch (Exception | StackOverflowError damaged) {
@@ -230,13 +237,23 @@ final class SendJob extends Job {
         }
         if (failure instanceof SendDeferredException deferral && deferral.isChatAway() && outbox.held != null) {
             hold(envelope);
-        } else if (failure instanceof SendDeferredException) {
-            deferred(envelope, recalled);
+        } else if (failure instanceof SendDeferredException deferral) {
+            keep(deferral.progress()).whenComplete((any, unstored) -> deferred(envelope, recalled));
         } else if (failure != null) {
             failed(envelope, failure);
         } else {
             sent(envelope, result);
         }
+    }
+
+    /** Stores how far the message has got, since another process may be the one to go on with it. */
+    private CompletableFuture<?> keep(@Nullable SendProgress reached) {
+        SendProgress latest = reached == null ? progress : reached;
+        progress = latest;
+        return latest.equals(storedProgress) || releases()
+                ? CompletableFuture.completedFuture(null)
+                : queue.rewrite(row(), EntryCodec.withProgress(row().payload(), latest))
+                        .thenRun(() -> storedProgress = latest);
     }
 
     private void deferred(Envelope envelope, boolean recalled) {

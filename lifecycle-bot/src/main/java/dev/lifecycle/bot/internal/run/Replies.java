@@ -60,9 +60,10 @@ final class Replies {
 
     Replies(AccountHandlers account, Delivery delivery, UpdateScope scope, Runnable onSettled) {
         this.scope = scope;
+        this.group = new ReplyGroup(scope);
         this.account = account;
         this.delivery = delivery;
-        this.group = new ReplyGroup(delivery);
+
         this.update = delivery.update();
         this.onSettled = onSettled;
         this.press = new Press(account, delivery);

@@ -59,9 +59,4 @@ public record CallPolicy(
     public CallPolicy asReply() {
         return new CallPolicy(retries, patience, Kind.REPLY, mayBeSkipped, recall);
     }
-
-    /** A call of the same kind that waits as long as it must. */
-    public CallPolicy untilCancelled() {
-        return new CallPolicy(true, null, kind, false, null);
-    }
 }
