@@ -192,6 +192,13 @@ class DurableEventsTests extends EventsFixture {
         assertThat(failed.errorMessage()).isEqualTo("no paper");
         assertThat(failed.handler()).isEqualTo("receipt");
 
+        // A queue is pruned before its first event runs.
+        node.close();
+        clock.advance(Duration.ofDays(365));
+        start.get().bus.publish(new Paid(4));
+        Waits.until(() -> heard.remove(new Paid(4)));
+        deliveries.remove(5);
+
         broken.set(false);
         storage().replay("events:shop", failed.id());
         Waits.until(() -> heard.size() == 6);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bus.HandlerOptions;
+import dev.lifecycle.bus.Hook;
 import dev.lifecycle.testing.Waits;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -147,6 +148,41 @@ class EventSchedulerTests extends EventsFixture {
 
         assertThat(heard).isEqualTo(cancel ? List.of() : List.of(new Placed(1)));
         assertThat(backlog("schedules").later()).isZero();
+    }
+
+    @Test
+    void aLongTransactionOnADueCronScheduleHoldsUpOnlyThatSchedule() throws SQLException {
+        use("postgres");
+        Hook<String> note = Hook.of("order.note", String.class);
+        Node node = listening();
+        node.bus.register(note, new HandlerOptions<String>().durable("note"), this::hear);
+        node.started().scheduler.schedule("report", daily, UTC, new Paid(1));
+        var moved = new CompletableFuture<Void>();
+
+        try (Connection connection = postgres.getConnection()) {
+            node.events.inTransaction(connection, () -> {
+                node.scheduler.schedule("report", daily, UTC, new Paid(1));
+                node.scheduler.schedule("renewal", DAY.multipliedBy(9), new Placed(9));
+                clock.advance(DAY);
+                Waits.until(() -> backlog("schedules").due() == 1);
+                moved.completeAsync(() -> {
+                    node.scheduler.schedule("renewal", Duration.ZERO, new Placed(2));
+                    return null;
+                });
+                for (int round = 1; round <= 20; round++) {
+                    int expected = round;
+                    CompletableFuture.runAsync(() -> node.bus.fire(note, "meanwhile"));
+                    Waits.until(() -> heard.size() == expected);
+                }
+                assertThat(heard).containsOnly("meanwhile");
+                assertThat(moved).isNotDone();
+                heard.clear();
+            });
+        }
+
+        moved.join();
+        Waits.eventually(() -> assertThat(heard).containsExactlyInAnyOrder(new Paid(1), new Placed(2)));
+        assertThat(backlog("schedules").failed()).isZero();
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.lifecycle.internal.Failures;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
@@ -93,6 +94,15 @@ final class EventCodec {
 
     EventHeader headerOf(byte[] entry) {
         return headerReader.readValue(entry, 0, endOfHeader(entry));
+    }
+
+    @Nullable
+    EventHeader headerIfReadable(byte[] entry) {
+        try {
+            return headerOf(entry);
+        } catch (RuntimeException malformed) {
+            return null;
+        }
     }
 
     static byte[] bodyOf(byte[] entry) {

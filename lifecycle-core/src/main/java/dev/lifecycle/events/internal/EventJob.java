@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ abstract class EventJob extends Job {
     final QueueRunner runner;
     private final AtomicReference<@Nullable Runnable> releasePermit = new AtomicReference<>();
 
-    /** Null if it cannot be read. */
+    /** Null if it cannot be read. The run then reads it again, and fails the job with the cause. */
     private volatile @Nullable EventHeader header;
 
     private volatile List<StagingChange> staged = List.of();
@@ -37,16 +38,7 @@ abstract class EventJob extends Job {
         super(row, false);
         this.parts = parts;
         this.runner = runner;
-        this.header = readable(parts.codec(), row);
-    }
-
-    private static @Nullable EventHeader readable(EventCodec codec, StoredEntry row) {
-        try {
-            return codec.headerOf(row.payload());
-        } catch (RuntimeException malformed) {
-            // The run reads it again, and fails the job with the cause.
-            return null;
-        }
+        this.header = parts.codec().headerIfReadable(row.payload());
     }
 
     /** What this process lacks to handle the entry, as it stands in a sentence, or null. */
@@ -99,11 +91,10 @@ abstract class EventJob extends Job {
         } else if (early <= 0 && canWaitInStorage()) {
             ready.complete(null);
         } else {
-            CompletableFuture<Void> wait = early > 0
-                    ? parts.threads().after(Duration.ofMillis(early))
-                    : waitFor(requireNonNull(missing), known);
-            Futures.cancelling(ready, wait);
-            wait.thenRun(() -> advance(known, ready));
+            await(known, early > 0 ? null : missing, wait -> {
+                Futures.cancelling(ready, wait);
+                wait.thenRun(() -> advance(known, ready));
+            });
         }
     }
 
@@ -130,7 +121,7 @@ abstract class EventJob extends Job {
             stageAgain(known.postponed(
                     known.failures(), parts.clock().millis() + WAIT_IN_STORAGE.toMillis(), mayBeRepeat()));
         } else {
-            rerunAfter(waitFor(missing, known));
+            await(known, missing, this::rerunAfter);
         }
     }
 
@@ -138,8 +129,24 @@ abstract class EventJob extends Job {
         return row().lane() == null && runner.waiting.isCrowded();
     }
 
-    private CompletableFuture<Void> waitFor(String missing, EventHeader known) {
-        return runner.waiting.until(missing, () -> missing(known) == null);
+    /**
+     * Waits for what is missing, or else for the header's time. When many wait already, a key waits outside memory.
+     *
+     * @param begin makes the job wait for the future
+     */
+    final void await(EventHeader known, @Nullable String missing, Consumer<CompletableFuture<Void>> begin) {
+        if (row().lane() != null && (missing == null ? runner.isCrowdedByBackOffs() : runner.waiting.isCrowded())) {
+            var inMemory = new CompletableFuture<Void>();
+            begin.accept(inMemory);
+            runner.rest(
+                    this,
+                    missing == null ? known.notBefore() : parts.clock().millis() + WAIT_IN_STORAGE.toMillis(),
+                    inMemory);
+        } else if (missing == null) {
+            begin.accept(runner.backOffUntil(known.notBefore()));
+        } else {
+            begin.accept(runner.waiting.until(missing, row().position(), () -> missing(known) == null));
+        }
     }
 
     private void takePermit(EventHeader known, CompletableFuture<Void> permit) {

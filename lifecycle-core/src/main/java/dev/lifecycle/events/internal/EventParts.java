@@ -73,7 +73,9 @@ record EventParts(
      * such as a bot's update, whose finish will wait instead.
      */
     void stage(List<StagingChange> changes, @Nullable CallerTransaction transaction) {
-        if (transaction != null || !(ThreadContext.unitOfWork() instanceof WriteBarrier)) {
+        ThreadContext.UnitOfWork unit = ThreadContext.unitOfWork();
+        // A durable handler waits, so that a failure to store has it run again.
+        if (transaction != null || !(unit instanceof WriteBarrier) || unit instanceof HandlerWrites) {
             writer.stageOrThrow(changes, transaction);
             return;
         }

@@ -1,7 +1,5 @@
 package dev.lifecycle.events.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.lifecycle.SetupException;
 import dev.lifecycle.bus.LifecycleBus;
@@ -18,7 +16,6 @@ import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.queue.internal.QueueThreads;
 import dev.lifecycle.queue.internal.StagingWriter;
-import dev.lifecycle.queue.internal.StoredQueueView;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
@@ -284,6 +281,7 @@ public final class EventRuntime {
         if (runner.waiting.size() > 0) {
             parts.handlers().invalidate();
             runner.waiting.check();
+            runner.forgetDiscarded();
         }
         runner.offerIfLacking();
     }
@@ -363,8 +361,7 @@ public final class EventRuntime {
     public List<ManagedQueue> managedQueues() {
         return status().stream()
                 .map(status -> status.backlog().queue())
-                .<ManagedQueue>map(name -> new StoredQueueView(
-                        name, parts.storage(), name, parts.breaker(), parts.clock(), entry -> new String(entry, UTF_8)))
+                .<ManagedQueue>map(name -> new EventQueueView(parts, name))
                 .toList();
     }
 }

@@ -100,7 +100,11 @@ final class HandlerDirectory {
     }
 
     /** Whether a handler is meant for such events, as one that hears everything is not. */
-    boolean hasHandlerFor(Class<?> type, String event) {
+    boolean hasHandlerFor(String typeName, String event) {
+        Class<?> type = type(typeName);
+        if (type == null) {
+            return false;
+        }
         for (Subscriber handler : current().ids().keySet()) {
             boolean hears = handler.byClass()
                     ? handler.payloadType() != Object.class

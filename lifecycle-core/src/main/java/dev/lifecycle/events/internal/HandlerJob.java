@@ -61,14 +61,16 @@ final class HandlerJob extends EventJob {
             return;
         }
         var delivery = new EventDelivery(header.id(), header.failures() + 1, header.repeat() || mayBeRepeat());
-        CompletableFuture<?> result =
-                CurrentDelivery.during(delivery, () -> handler.invoke(header.event(), payload, header.trace()));
+        var writes = new HandlerWrites();
+        CompletableFuture<?> result = writes.during(
+                () -> CurrentDelivery.during(delivery, () -> handler.invoke(header.event(), payload, header.trace())));
         if (!result.isDone()) {
             onInterruption(() -> result.cancel(true));
         }
         result.whenComplete((value, failure) -> {
             if (failure == null) {
-                finish(Ending.DONE);
+                settle();
+                writes.end().thenRun(() -> finish(Ending.DONE));
             } else if (interruption() == null) {
                 failed(handler, header, payload, Failures.unwrap(failure));
             }
@@ -109,9 +111,7 @@ final class HandlerJob extends EventJob {
                         fail(cause);
                     } else if (keepsPlace) {
                         setHeader(next);
-                        rerunAfter(parts.threads()
-                                .after(Duration.ofMillis(
-                                        next.notBefore() - parts.clock().millis())));
+                        await(next, null, this::rerunAfter);
                     } else {
                         stageAgain(next);
                     }

@@ -5,16 +5,20 @@ import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.queue.QueueState;
 import dev.lifecycle.queue.internal.DurableQueue;
 import dev.lifecycle.queue.internal.Job;
+import dev.lifecycle.queue.internal.JobFactory;
 import dev.lifecycle.queue.internal.QueueLimits;
 import dev.lifecycle.queue.internal.QueueParts;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,12 +35,16 @@ final class QueueRunner {
     /** A process that stands by asks for the lock twice in this time. */
     private static final Duration OFFER = Duration.ofMillis(500);
 
+    /** Beyond this many keys in back-off, further ones wait outside memory, so that it has room for others. */
+    private static final int MOST_BACK_OFFS = 256;
+
     final String name;
     final WaitingEntries waiting = new WaitingEntries();
 
     /** The jobs that are the first of their lanes, until their ends are committed. */
     final Set<EventJob> leading = ConcurrentHashMap.newKeySet();
 
+    private final AtomicInteger backOffs = new AtomicInteger();
     private final EventParts parts;
     private final BiFunction<QueueRunner, StoredEntry, Job> jobs;
     private volatile DurableQueue<Void> queue;
@@ -70,7 +78,17 @@ final class QueueRunner {
                 parts.breaker(),
                 parts.threads(),
                 LIMITS,
-                (row, item) -> jobs.apply(this, row)));
+                new JobFactory<>() {
+                    @Override
+                    public Job newJob(StoredEntry row, @Nullable Void item) {
+                        return jobs.apply(QueueRunner.this, row);
+                    }
+
+                    @Override
+                    public boolean keepsFailed() {
+                        return true;
+                    }
+                }));
     }
 
     /** As {@link DurableQueue#start}. */
@@ -83,6 +101,40 @@ final class QueueRunner {
     /** As {@link DurableQueue#request}. */
     <R> CompletableFuture<R> request(Function<QueueStore, R> call) {
         return queue.request(call);
+    }
+
+    /** As {@link DurableQueue#rest}. */
+    void rest(Job first, long untilMillis, CompletableFuture<Void> inMemory) {
+        queue.rest(first, untilMillis, inMemory);
+    }
+
+    /** Completes at that time. Cancelling it ends the wait. */
+    CompletableFuture<Void> backOffUntil(long millis) {
+        backOffs.incrementAndGet();
+        CompletableFuture<Void> due =
+                parts.threads().after(Duration.ofMillis(millis - parts.clock().millis()));
+        due.whenComplete((nothing, cancelled) -> backOffs.decrementAndGet());
+        return due;
+    }
+
+    boolean isCrowdedByBackOffs() {
+        return backOffs.get() >= MOST_BACK_OFFS;
+    }
+
+    /** Loads the queue anew if an operator has discarded entries that wait here. Any process may have done that. */
+    void forgetDiscarded() {
+        DurableQueue<Void> asked = queue;
+        Collection<Long> positions = waiting.firstPositions();
+        asked.request(store -> positions.stream()
+                        .anyMatch(position ->
+                                store.read(position - 1, 1).stream().noneMatch(row -> row.position() == position)))
+                .thenAcceptAsync(
+                        someAreGone -> {
+                            if (someAreGone) {
+                                reopen(asked, Duration.ZERO);
+                            }
+                        },
+                        parts.threads().callbacks());
     }
 
     /** Whether nothing here runs or could start now. It blocks for the queue's thread. */
@@ -110,11 +162,17 @@ final class QueueRunner {
         log.warn(
                 "Entries of {} wait for {}, which this process lacks. Another may take over.", name, waiting.missing());
         nextOfferNanos = parts.clock().nanos() + BETWEEN_OFFERS.after(++offers).toNanos();
-        DurableQueue<Void> leaving = queue;
+        reopen(queue, OFFER);
+    }
+
+    private synchronized void reopen(DurableQueue<Void> leaving, Duration pause) {
+        if (halted || !queue.equals(leaving)) {
+            return;
+        }
         stopListening.run();
         leaving.halt()
                 .thenCompose(nothing -> leaving.close())
-                .thenCompose(nothing -> parts.threads().after(OFFER))
+                .thenCompose(nothing -> parts.threads().after(pause))
                 .thenRun(() -> replace(leaving));
     }
 

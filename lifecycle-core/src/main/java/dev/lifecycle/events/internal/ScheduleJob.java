@@ -29,8 +29,7 @@ final class ScheduleJob extends EventJob {
     @Override
     @Nullable
     String missing(EventHeader header) {
-        Class<?> type = parts.handlers().type(String.valueOf(header.type()));
-        if (type == null || !parts.handlers().hasHandlerFor(type, header.event())) {
+        if (!parts.handlers().hasHandlerFor(String.valueOf(header.type()), header.event())) {
             return "a handler of " + header.type();
         }
         return header.cron() != null && !scheduler.readsCron() ? "a cron parser" : null;

@@ -126,6 +126,14 @@ final class StoredScheduler implements EventScheduler {
                 : List.of(new StagingChange.Conditional(DEFINITIONS, cron.schedule(), cron.version(), true, changes));
     }
 
+    /** What ends the recurring schedule of which this is a run; nothing for any other. */
+    static List<StagingChange> endOf(EventHeader header) {
+        EventHeader.Cron cron = header.cron();
+        return cron == null
+                ? List.of()
+                : unlessCancelled(header, List.of(new StagingChange.Remove(DEFINITIONS, cron.schedule())));
+    }
+
     private StagingChange run(String id, Instant when, EventHeader header, byte[] body) {
         // Rounded up, so that it is never early.
         long due = when.isAfter(Instant.EPOCH) ? when.plusNanos(999_999).toEpochMilli() : 1;

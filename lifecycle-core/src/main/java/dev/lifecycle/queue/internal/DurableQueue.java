@@ -52,6 +52,7 @@ public final class DurableQueue<T> {
     private final Window<Job> window;
     private final QueueCommitter<T> groupCommit;
     private final @Nullable Admission admission;
+    private final @Nullable RestingLanes resting;
     private volatile CompletableFuture<Void> open = new CompletableFuture<>();
     private volatile CompletableFuture<Void> lockLost = CompletableFuture.completedFuture(null);
     private volatile CompletableFuture<Void> ended = CompletableFuture.completedFuture(null);
@@ -82,13 +83,11 @@ public final class DurableQueue<T> {
                 threads, writes, parts.limits().timeoutSetting(), parts.jobs().mayCrashProcess());
         this.watchdog =
                 new Watchdog(lanes.started(), lanes.timedCalls(), parts.limits().handlerTimeout(), threads.callbacks());
-        this.window = new Window<>(
-                store,
-                row -> parts.jobs().newJob(row, null),
-                this::submit,
-                parts.limits().memoryCapacity());
+        this.window =
+                new Window<>(store, this::jobOf, this::submit, parts.limits().memoryCapacity());
         this.groupCommit = new QueueCommitter<>(parts, writes, window, lanes);
         this.admission = staged ? new Admission(store, window, parts.jobs(), threads, writes::wake) : null;
+        this.resting = admission == null ? null : new RestingLanes(parts, writes, window, lanes, admission);
     }
 
     /** Creates one that takes the entries that are staged for it. It touches no storage before {@link #start}. */
@@ -174,6 +173,16 @@ public final class DurableQueue<T> {
         });
     }
 
+    /**
+     * Has a lane wait outside memory. Its jobs are given up, and made anew at that time. Only for a queue that is fed by staging.
+     *
+     * @param first the lane's first job, which is queued or backs off until the future completes
+     * @param inMemory is completed at that time only if the lane could not leave memory
+     */
+    public void rest(Job first, long untilMillis, CompletableFuture<Void> inMemory) {
+        requireNonNull(resting).rest(first, untilMillis, inMemory);
+    }
+
     /** The jobs that have started and are not over. A live view. */
     public Collection<Job> startedJobs() {
         return Collections.unmodifiableCollection(lanes.started());
@@ -251,6 +260,11 @@ public final class DurableQueue<T> {
         closing = true;
         writes.wake();
         return ended;
+    }
+
+    private Job jobOf(StoredEntry row) {
+        Job alarm = resting == null ? null : resting.alarmIn(row);
+        return alarm != null ? alarm : parts.jobs().newJob(row, null);
     }
 
     private void submit(Job job) {
@@ -341,7 +355,8 @@ public final class DurableQueue<T> {
 
     private void exchange() {
         // Pruning comes first so that, after a long pause, an id that has been reused is not taken for a repeat.
-        if (pruneDue.isDone() && !store.prune(threads.clock().instant())) {
+        if (pruneDue.isDone()
+                && !store.prune(threads.clock().instant(), parts.jobs().keepsFailed())) {
             pruneDue = threads.after(PRUNE_INTERVAL);
             pruneDue.thenRun(writes::wake);
         }
@@ -354,6 +369,9 @@ public final class DurableQueue<T> {
         // Before the confirmation, so that whoever hears that an entry is safe finds it counted.
         level = levelIn(level.state());
         groupCommit.confirm();
+        if (resting != null) {
+            resting.flush(store);
+        }
         if (flowing) {
             window.refill();
         }

@@ -32,6 +32,9 @@ public abstract class Job implements Window.Entry {
     /** Its {@link #readiness}, once that has been asked for. */
     volatile @Nullable CompletableFuture<?> awaited;
 
+    /** Whether its state is {@code WITHDRAWN}, for a look that takes no lock. */
+    volatile boolean withdrawn;
+
     volatile Ending ending = Ending.DONE;
     volatile @Nullable Throwable failure;
 
@@ -117,9 +120,12 @@ public abstract class Job implements Window.Entry {
 
     @Override
     public final boolean withdraw() {
-        CompletableFuture<?> ready = machine.moveTo(JobState.WITHDRAWN) ? awaited : null;
-        if (ready != null) {
-            ready.cancel(false);
+        if (machine.moveTo(JobState.WITHDRAWN)) {
+            withdrawn = true;
+            CompletableFuture<?> ready = awaited;
+            if (ready != null) {
+                ready.cancel(false);
+            }
         }
         return state() == JobState.WITHDRAWN;
     }

@@ -44,4 +44,9 @@ public interface JobFactory<T> {
     default boolean ordersAcrossPriorities() {
         return false;
     }
+
+    /** Whether failed entries stay until an operator replays or discards them, whatever their age and number. */
+    default boolean keepsFailed() {
+        return false;
+    }
 }

@@ -183,6 +183,7 @@ final class Lanes {
 
     private boolean mustNotStart(Job job) {
         return halted
+                || job.withdrawn
                 || hasWithdrawnSince(job)
                 || (!finishedByOthers.isEmpty()
                         && finishedByOthers.contains(job.row().position()));
@@ -244,7 +245,7 @@ final class Lanes {
     }
 
     /** A stop does not wait for a back-off: the next holder of the lock runs the entry. */
-    private void abandonIfBackingOff(Job job) {
+    void abandonIfBackingOff(Job job) {
         if (job.machine.move(JobState.BACKING_OFF, JobState.ABANDONED)) {
             release(job);
         }

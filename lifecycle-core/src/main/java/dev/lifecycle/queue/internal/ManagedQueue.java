@@ -41,4 +41,9 @@ public interface ManagedQueue {
 
     /** Deletes a failed entry, and tells whether there was one. */
     boolean discard(String id);
+
+    /** Deletes the entries that wait for the handler with that id, or the class of that name, which this process lacks. It tells how many. */
+    default int discardWaitingFor(String missing) {
+        return 0;
+    }
 }

@@ -9,12 +9,12 @@ import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.internal.PendingWrites.Arrival;
 import dev.lifecycle.queue.internal.PendingWrites.Attempts;
 import dev.lifecycle.queue.internal.PendingWrites.Request;
+import dev.lifecycle.queue.internal.store.RowLocks;
 import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.LockLostException;
 import dev.lifecycle.queue.spi.QueueChanges;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
-import dev.lifecycle.time.LifecycleClock;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -50,7 +50,7 @@ final class QueueCommitter<T> {
     private final Window<Job> window;
     private final Lanes lanes;
     private final JobFactory<T> jobs;
-    private final LifecycleClock clock;
+    private final QueueThreads threads;
     private final boolean durable;
 
     QueueCommitter(QueueParts<T> parts, PendingWrites<T> writes, Window<Job> window, Lanes lanes) {
@@ -59,7 +59,7 @@ final class QueueCommitter<T> {
         this.window = window;
         this.lanes = lanes;
         this.jobs = parts.jobs();
-        this.clock = parts.threads().clock();
+        this.threads = parts.threads();
         this.durable = parts.durable();
     }
 
@@ -123,6 +123,10 @@ final class QueueCommitter<T> {
     private void writeFinish(Job job) {
         RuntimeException rejection = tryWrite(List.of(), List.of(job), List.of());
         if (rejection == null) {
+            return;
+        }
+        if (RowLocks.caused(rejection)) {
+            threads.after(LockedNames.PAUSE).thenRun(() -> writes.recordFinish(job));
             return;
         }
         log.error("The storage rejected the result of {}; it is kept among the failed ones", job, rejection);
@@ -231,7 +235,8 @@ final class QueueCommitter<T> {
 
     private FailedEntry describe(StoredEntry row, @Nullable String handler, Throwable failure, String message) {
         String start = message.substring(0, Math.min(message.length(), LONGEST_ERROR_MESSAGE));
-        return new FailedEntry(row.id(), clock.instant(), failure.getClass().getName(), start, row.lane(), handler);
+        return new FailedEntry(
+                row.id(), threads.clock().instant(), failure.getClass().getName(), start, row.lane(), handler);
     }
 
     private void forget(Job job, Ending how) {

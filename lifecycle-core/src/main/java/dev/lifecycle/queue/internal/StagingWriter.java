@@ -7,6 +7,7 @@ import dev.lifecycle.database.internal.CircuitBreaker;
 import dev.lifecycle.internal.Backoff;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.internal.Threads;
+import dev.lifecycle.queue.internal.store.RowLocks;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -72,6 +73,9 @@ public final class StagingWriter {
     /** The fate that this thread's last deferred write waits for. */
     @SuppressWarnings("ThreadLocalUsage") // Each storage has an order of its own.
     private final ThreadLocal<CompletableFuture<Boolean>> lastDeferred = new ThreadLocal<>();
+
+    @GuardedBy("this")
+    private final LockedNames locked = new LockedNames();
 
     @GuardedBy("this")
     private int waitingChanges;
@@ -279,7 +283,11 @@ public final class StagingWriter {
         waiting.add(write);
         waitingChanges += write.changes().size();
         waitingBytes += write.bytes();
-        if (!committing) {
+        beginCommitting();
+    }
+
+    private synchronized void beginCommitting() {
+        if (!committing && !closed) {
             committing = true;
             committer.execute(this::commitAll);
         }
@@ -311,11 +319,17 @@ public final class StagingWriter {
         } catch (StorageException outage) {
             throw outage;
         } catch (RuntimeException rejection) {
-            if (group.size() == 1) {
+            if (group.size() == 1 && RowLocks.caused(rejection)) {
+                pause(group.get(0));
+            } else if (group.size() == 1) {
                 log.error("The storage rejected an entry of {}", changes.get(0).queue(), rejection);
                 end(group, rejection);
             } else {
-                group.forEach(write -> commit(List.of(write)));
+                for (Write write : group) {
+                    if (!isPaused(write)) {
+                        commit(List.of(write));
+                    }
+                }
             }
             return;
         }
@@ -323,13 +337,26 @@ public final class StagingWriter {
         end(group, null);
     }
 
+    private synchronized void pause(Write write) {
+        CompletableFuture<Void> over = threads.after(LockedNames.PAUSE);
+        locked.pause(write.changes(), over);
+        over.thenRun(this::beginCommitting);
+    }
+
+    private synchronized boolean isPaused(Write write) {
+        return locked.holdBack(write.changes());
+    }
+
     private synchronized List<Write> nextGroup() {
+        locked.endPausesThatAreOver();
         List<Write> group = new ArrayList<>();
         int changes = 0;
         for (Iterator<Write> next = waiting.iterator(); next.hasNext() && changes < CHANGES_PER_COMMIT; ) {
             Write write = next.next();
-            group.add(write);
-            changes += write.changes().size();
+            if (!locked.holdBack(write.changes())) {
+                group.add(write);
+                changes += write.changes().size();
+            }
         }
         committing = !group.isEmpty();
         return group;

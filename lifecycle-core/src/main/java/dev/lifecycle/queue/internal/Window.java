@@ -71,6 +71,9 @@ final class Window<E extends Window.Entry> {
     /** Whether the store may hold entries after the cursor. */
     private boolean behind = true;
 
+    /** Whether lanes that are not in memory may have entries before the cursor. */
+    private boolean hasEvicted;
+
     /**
      * Creates an empty one.
      *
@@ -136,10 +139,44 @@ final class Window<E extends Window.Entry> {
         }
     }
 
+    /** Whether that very entry is the first of its lane in memory. */
+    @SuppressWarnings("ReferenceEquality") // After a reset, another object stands for the same row.
+    boolean leadsItsLane(E entry) {
+        Lane lane = laneOf(entry.row());
+        return lane != null && lane.entries.peekFirst() == entry;
+    }
+
+    /** Withdraws and forgets all of a lane. Its later entries are passed over too, until it is {@linkplain #reload reloaded}. */
+    void evict(String name) {
+        Lane lane = lanesByName.remove(name);
+        if (lane == null) {
+            return;
+        }
+        hasEvicted = true;
+        runningLow.remove(lane);
+        // From the back, or the withdrawal of one entry would let the next start.
+        lane.entries.descendingIterator().forEachRemaining(entry -> {
+            loaded.remove(entry.row().position());
+            entry.withdraw();
+        });
+    }
+
+    /** Loads a lane that may have been evicted. */
+    void reload(String name) {
+        if (hasEvicted && !lanesByName.containsKey(name)) {
+            var lane = new Lane(name);
+            lane.parkedAfter = 0;
+            lanesByName.put(name, lane);
+            placesKept++;
+            refill(lane);
+        }
+    }
+
     /** Loads what there is room for. The cursor moves by one page at most, so that arrivals do not wait long. */
     void refill() {
         runningLow.forEach(this::refill);
         runningLow.clear();
+        hasEvicted = hasEvicted && store.size() > loaded.size();
         if (!canAdvance()) {
             return;
         }
@@ -174,6 +211,7 @@ final class Window<E extends Window.Entry> {
         lanesByName.values().removeIf(lane -> lane.entries.isEmpty());
         cursor = 0;
         behind = true;
+        hasEvicted = false;
     }
 
     Set<Long> positions() {
@@ -204,7 +242,7 @@ final class Window<E extends Window.Entry> {
     private void pass(StoredEntry row, Function<StoredEntry, E> maker) {
         cursor = row.position();
         Lane lane = laneOf(row);
-        if (lane != null && lane.parkedAfter != NOT_PARKED) {
+        if (lane == null ? isInEvictedLane(row) : lane.parkedAfter != NOT_PARKED) {
             return;
         }
         if (lane == null || roomIn(lane) > 0) {
@@ -212,6 +250,14 @@ final class Window<E extends Window.Entry> {
         } else {
             lane.parkedAfter = row.position() - 1;
         }
+    }
+
+    /** The store is asked, since a list of the evicted lanes would grow with the backlog. */
+    private boolean isInEvictedLane(StoredEntry row) {
+        String name = row.lane();
+        return hasEvicted
+                && name != null
+                && !store.readLane(name, 0, row.position() - 1, 1).isEmpty();
     }
 
     private void refill(Lane lane) {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,12 @@ public interface QueueStorage extends AutoCloseable {
 
     /** Deletes a failed entry, and tells whether there was one. */
     boolean discard(String queue, String id);
+
+    /**
+     * Deletes the unfinished entries whose payloads the filter accepts, staged or admitted, and tells how many. The holder of the
+     * queue's lock is not told. The filter may call the storage.
+     */
+    int discardUnfinished(String queue, Predicate<byte[]> filter);
 
     /** Records that a queue may hold entries for a consumer. Recording it again does no harm. */
     void addRoutes(Collection<ConsumerRoute> routes);

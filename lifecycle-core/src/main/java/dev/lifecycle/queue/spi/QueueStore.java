@@ -36,6 +36,9 @@ public interface QueueStore extends AutoCloseable {
      */
     boolean tryLock();
 
+    /** The name under which entries are staged for it. */
+    String name();
+
     /** Proves that the storage can be written. */
     void probe();
 
@@ -83,7 +86,12 @@ public interface QueueStore extends AutoCloseable {
      * Forgets the ids, failed entries and effects that are past their limits, and tells whether more is left to forget. Call it
      * every few seconds, also while idle: it erases the last copies of finished entries.
      */
-    boolean prune(Instant now);
+    default boolean prune(Instant now) {
+        return prune(now, false);
+    }
+
+    /** As {@link #prune(Instant)}. A durable store that is to keep its failed entries forgets none of them. */
+    boolean prune(Instant now, boolean keepFailed);
 
     /** Records a clean stop. The interrupted positions, and all with a higher count, get an attempt count of 1. */
     void release(Collection<Long> interrupted);

@@ -32,6 +32,7 @@ class LifecycleEndpoint {
         REPLAY_ALL,
         DISCARD,
         DISCARD_ALL,
+        DISCARD_WAITING,
         PAUSE,
         RESUME,
         CANCEL
@@ -41,7 +42,7 @@ class LifecycleEndpoint {
      * How a change went.
      *
      * @param reason why it could not be made in whole, or awaited
-     * @param count how many failed entries were replayed or discarded; null for other changes
+     * @param count how many entries were replayed or discarded; null for other changes
      */
     record Result(
             boolean success,
@@ -90,13 +91,15 @@ class LifecycleEndpoint {
             @Nullable String queue,
             @Nullable List<String> ids,
             @Nullable String errorType,
-            @Nullable String broadcast) {
+            @Nullable String broadcast,
+            @Nullable String missing) {
         return switch (action) {
             case LOAD, UNLOAD, RELOAD, RELOAD_ALL -> bot().changePlugins(action, plugin);
             case REPLAY -> adapter == null ? queues.applyTo(queue, ids, ManagedQueue::replay) : replay(adapter, update);
             case REPLAY_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::replay);
             case DISCARD -> queues.applyTo(queue, ids, ManagedQueue::discard);
             case DISCARD_ALL -> queues.applyToAll(queue, errorType, ManagedQueue::discard);
+            case DISCARD_WAITING -> queues.discardWaiting(queue, missing);
             case PAUSE, RESUME, CANCEL -> bot().steerBroadcast(action, adapter, broadcast);
         };
     }

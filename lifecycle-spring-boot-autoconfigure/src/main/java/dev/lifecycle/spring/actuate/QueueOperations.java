@@ -56,12 +56,33 @@ record QueueOperations(Supplier<List<ManagedQueue.Source>> sources) {
         return apply(queue, found -> oldestFirst(found, errorType), remedy);
     }
 
+    /** Discards the entries that wait for that handler or class. It succeeds if there were any. */
+    Result discardWaiting(@Nullable String queue, @Nullable String missing) {
+        if (missing == null) {
+            throw LifecycleEndpoint.invalid(
+                    "'missing' must be the id of a handler or the name of a class, as health shows it");
+        }
+        try {
+            int count = named(queue).discardWaitingFor(missing);
+            return new Result(
+                    count > 0,
+                    count > 0 ? null : "No entry of this queue waits for that, or this process has it",
+                    count);
+        } catch (StorageException unreachable) {
+            return new Result(false, UNREACHABLE);
+        }
+    }
+
+    private ManagedQueue named(@Nullable String name) {
+        List<ManagedQueue> queues = queues();
+        List<String> names = queues.stream().map(ManagedQueue::name).toList();
+        return queues.get(names.indexOf(LifecycleEndpoint.oneOf(names, "queue", name)));
+    }
+
     private Result apply(@Nullable String name, Function<ManagedQueue, List<String>> ids, Remedy remedy) {
         int count = 0;
         try {
-            List<ManagedQueue> queues = queues();
-            List<String> names = queues.stream().map(ManagedQueue::name).toList();
-            ManagedQueue queue = queues.get(names.indexOf(LifecycleEndpoint.oneOf(names, "queue", name)));
+            ManagedQueue queue = named(name);
             for (String id : ids.apply(queue)) {
                 count += remedy.apply(queue, id) ? 1 : 0;
             }
@@ -75,7 +96,7 @@ record QueueOperations(Supplier<List<ManagedQueue.Source>> sources) {
 
     private static List<String> oldestFirst(ManagedQueue queue, @Nullable String errorType) {
         List<String> ids = new ArrayList<>();
-        for (FailedEntry failed : queue.failed(Integer.MAX_VALUE)) {
+        for (FailedEntry failed : queue.failed(QueueBacklog.MOST_COUNTED)) {
             if (errorType == null || errorType.equals(failed.errorType())) {
                 ids.add(failed.id());
             }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.lifecycle.SetupException;
+import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.queue.FailedEntry;
@@ -16,11 +18,15 @@ import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -34,6 +40,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -88,6 +95,20 @@ class DurableHandlerTests {
         @LifecycleHandler(durable = true, id = "warehouse.on(Shipment)")
         void ship(Shipment shipment) {
             HEARD.add(shipment);
+        }
+    }
+
+    static class Notices {
+        private final Messenger messenger;
+
+        Notices(Messenger messenger) {
+            this.messenger = messenger;
+        }
+
+        @LifecycleHandler(durable = true, key = "'one for all'")
+        void tell(Ordered order) {
+            HEARD.add(order);
+            messenger.enqueue(Chat.of("1"), "order " + order.id());
         }
     }
 
@@ -197,6 +218,42 @@ class DurableHandlerTests {
     }
 
     @Test
+    void theEndpointDiscardsWhatARemovedHandlerLeftBehind() throws JMException {
+        try (var context = start(Map.of("warehouse", Warehouse.class))) {
+            context.getBean(EventsLifecycle.class).stop();
+            context.publishEvent(new Parcel(1));
+            context.publishEvent(new Parcel(2));
+            context.publishEvent(new Ordered(3));
+        }
+
+        try (var context = start(
+                Map.of("billing", Billing.class),
+                "--spring.jmx.enabled=true",
+                "--management.endpoints.jmx.exposure.include=lifecycle",
+                "--management.endpoint.lifecycle.access=unrestricted")) {
+            Object result = context.getBean(MBeanServer.class)
+                    .invoke(
+                            new ObjectName("org.springframework.boot:type=Endpoint,name=Lifecycle"),
+                            "change",
+                            new Object[] {
+                                "discard-waiting",
+                                null,
+                                null,
+                                null,
+                                "events:warehouse",
+                                null,
+                                null,
+                                null,
+                                "warehouse.on(Shipment)"
+                            },
+                            null);
+
+            assertThat(result.toString()).contains("success=true", "count=2");
+            Waits.until(() -> gauge(context, "backlog", "events:warehouse") == 1);
+        }
+    }
+
+    @Test
     void aFailureIsCountedRetriedAndThenOfferedToTheEndpoint() {
         try (var context = start(Map.of("warehouse", Warehouse.class))) {
             context.publishEvent(new Ordered(-1));
@@ -212,6 +269,38 @@ class DurableHandlerTests {
             assertThat(failed.handler()).isEqualTo("warehouse.on(Ordered)");
             assertThat(queue.content(failed.id())).endsWith("{\"id\":-1}");
             assertThat(queue.discard(failed.id())).isTrue();
+        }
+    }
+
+    @Test
+    void anEventIsNotFinishedBeforeTheMessageOfItsHandlerIsStored() {
+        try (FakeTelegram telegram = FakeTelegram.start();
+                var context = start(
+                        Map.of("notices", Notices.class, "billing", Billing.class),
+                        "--lifecycle.telegram.token=" + telegram.token(),
+                        "--lifecycle.telegram.api-url=" + telegram.apiUrl())) {
+            // Only the outbox's inserts wait for the lock.
+            outside.execute("""
+        CREATE FUNCTION hold() RETURNS trigger AS $$ BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END $$ LANGUAGE plpgsql;
+        CREATE TRIGGER hold BEFORE INSERT ON lifecycle_staged FOR EACH ROW WHEN (NEW.queue LIKE 'outbox:%') EXECUTE FUNCTION hold()""");
+            TransactionTemplate transactions = context.getBean(TransactionTemplate.class);
+
+            outside.execute((ConnectionCallback<Boolean>) blocker -> {
+                try (Statement statement = blocker.createStatement()) {
+                    statement.execute("SELECT pg_advisory_lock(1)");
+                }
+                transactions.executeWithoutResult(transaction -> {
+                    context.publishEvent(new Ordered(1));
+                    context.publishEvent(new Ordered(2));
+                });
+                expect(new Ordered(1), "invoice 1", "invoice 2");
+                Waits.eventually(
+                        () -> assertThat(outside.queryForList("SELECT lane FROM lifecycle_inbox", String.class))
+                                .containsExactly("one for all", "one for all"));
+                return true;
+            });
+
+            assertThat(telegram.awaitTexts(1, 2)).containsExactly("order 1", "order 2");
         }
     }
 

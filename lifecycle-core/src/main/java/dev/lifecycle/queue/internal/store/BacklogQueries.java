@@ -36,8 +36,7 @@ final class BacklogQueries {
     private static QueueBacklog of(Database database, String queue, long now) {
         long due = 0;
         long later = 0;
-        String waited =
-                "sqlite".equals(database.backend()) ? StagedRows.WAITED_ON_SQLITE : StagedRows.WAITED_ON_POSTGRES;
+        String waited = StagedRows.waitedIn(database);
         long oldest = first(database, "SELECT received_at FROM lifecycle_inbox" + OF_QUEUE + " ORDER BY seq", queue);
         for (StagingChange.Priority priority : StagingChange.Priority.values()) {
             int code = StagedRows.code(priority);

@@ -2,6 +2,7 @@ package dev.lifecycle.queue.internal.store;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.database.internal.SqlConnection;
+import dev.lifecycle.database.internal.SqlWork;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.ConsumerRoute;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Durable queues in a database. */
@@ -42,10 +44,13 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
 
     @Override
     public void stage(List<? extends StagingChange> changes) {
-        database.transact(connection -> {
-            StagedRows.write(connection, StagedRows.TABLE, changes);
+        SqlWork<Boolean> write = connection -> {
+            stageOn(connection, changes);
             return true;
-        });
+        };
+        database.transact(connection -> RowLocks.mayHoldUp(changes) && database.isPostgres()
+                ? RowLocks.unlessLocked(connection, write)
+                : write.on(connection));
     }
 
     @Override
@@ -78,6 +83,11 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     @Override
     public boolean discard(String queue, String id) {
         return new FailedRows(database, queue).discard(id);
+    }
+
+    @Override
+    public int discardUnfinished(String queue, Predicate<byte[]> filter) {
+        return new UnfinishedRows(database, queue, filter).discard();
     }
 
     @Override

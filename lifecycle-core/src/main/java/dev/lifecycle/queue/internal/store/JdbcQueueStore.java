@@ -46,7 +46,7 @@ public final class JdbcQueueStore implements QueueStore {
         // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
         // deploy.
         this.fence = new FencedConnection(name, lock, new Journal(!database.isPostgres()));
-        this.effects = EffectWriters.of(writers, new StagedRows());
+        this.effects = EffectWriters.of(writers, new StagedRows(database));
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
     }
@@ -73,6 +73,11 @@ public final class JdbcQueueStore implements QueueStore {
     @Override
     public boolean tryLock() {
         return fence.tryLock();
+    }
+
+    @Override
+    public String name() {
+        return name.stored();
     }
 
     @Override
@@ -182,7 +187,7 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     @Override
-    public boolean prune(Instant now) {
+    public boolean prune(Instant now, boolean keepFailed) {
         String oldFailures = "DELETE FROM lifecycle_failed WHERE account = ? AND failed_at < ?";
         String surplusFailures = "DELETE FROM lifecycle_failed WHERE account = ? AND update_id IN (SELECT update_id"
                 + " FROM lifecycle_failed WHERE account = ? ORDER BY failed_at DESC LIMIT 2000000000 OFFSET ?)";
@@ -192,8 +197,10 @@ public final class JdbcQueueStore implements QueueStore {
         int forgotten = fence.write(connection -> {
             // An unfinished entry would keep the texts of the finished ones in its row of the journal.
             fence.journal().checkpoint(connection);
-            failedRows.drop(connection, oldFailures, queue, now.minus(FAILED_RETENTION));
-            failedRows.drop(connection, surplusFailures, queue, queue, FAILED_LIMIT);
+            if (!keepFailed) {
+                failedRows.drop(connection, oldFailures, queue, now.minus(FAILED_RETENTION));
+                failedRows.drop(connection, surplusFailures, queue, queue, FAILED_LIMIT);
+            }
             // Partitions share what their effects wrote, so it is pruned once, with the whole queue.
             if (!name.isPartition()) {
                 effects.prune(connection, now);

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +118,19 @@ public final class MemoryQueueStorage implements QueueStorage {
             staging.cleanUpAfter(queue, id);
         }
         return found;
+    }
+
+    @Override
+    public int discardUnfinished(String queue, Predicate<byte[]> filter) {
+        int count = 0;
+        for (MemoryStaging.Staged staged : staging.all(queue)) {
+            count += filter.test(staged.put().payload()) && staging.discard(staged) ? 1 : 0;
+        }
+        Map<Long, StoredEntry> admitted = contentOf(queue).entries;
+        for (StoredEntry entry : admitted.values()) {
+            count += filter.test(entry.payload()) && admitted.remove(entry.position()) != null ? 1 : 0;
+        }
+        return count;
     }
 
     @Override

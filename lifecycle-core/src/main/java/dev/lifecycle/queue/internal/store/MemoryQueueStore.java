@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -74,6 +75,11 @@ final class MemoryQueueStore implements QueueStore {
             content.running = true;
         }
         return held;
+    }
+
+    @Override
+    public String name() {
+        return name;
     }
 
     @Override
@@ -196,8 +202,10 @@ final class MemoryQueueStore implements QueueStore {
     public List<StoredEntry> readLane(String lane, long after, long through, int limit) {
         TreeSet<Long> positions = content.lanes.getOrDefault(lane, new TreeSet<>());
         return Stream.iterate(positions.higher(after), next -> next != null && next <= through, positions::higher)
-                .limit(Limits.checked(limit))
                 .map(content.entries::get)
+                // An operator may have discarded it without the lock.
+                .filter(Objects::nonNull)
+                .limit(Limits.checked(limit))
                 .toList();
     }
 
@@ -224,7 +232,7 @@ final class MemoryQueueStore implements QueueStore {
     }
 
     @Override
-    public boolean prune(Instant now) {
+    public boolean prune(Instant now, boolean keepFailed) {
         long forgetBefore = now.minus(ID_RETENTION).toEpochMilli();
         Instant dropBefore = now.minus(FAILED_RETENTION);
         MemoryTransaction.run(transaction -> effects.prune(transaction, now));

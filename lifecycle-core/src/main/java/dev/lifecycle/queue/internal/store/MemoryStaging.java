@@ -157,6 +157,21 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
         return named == null ? null : named.put().payload();
     }
 
+    synchronized List<Staged> all(String queue) {
+        return Stream.concat(entries(queue, Priority.NORMAL).stream(), entries(queue, Priority.BULK).stream())
+                .toList();
+    }
+
+    /** Tells whether the entry was still staged. */
+    synchronized boolean discard(Staged staged) {
+        Put put = staged.put();
+        String name = put.name();
+        if (name != null) {
+            byQueueAndName.remove(List.of(put.queue(), name), staged);
+        }
+        return entries(put.queue(), put.priority()).remove(staged);
+    }
+
     synchronized List<String> queues() {
         return byQueueAndPriority.keySet().stream()
                 .map(key -> (String) key.get(0))

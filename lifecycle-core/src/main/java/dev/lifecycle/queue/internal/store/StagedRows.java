@@ -1,5 +1,6 @@
 package dev.lifecycle.queue.internal.store;
 
+import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.database.internal.Row;
 import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.spi.QueueStore;
@@ -41,6 +42,17 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
 
     private static final String COPY_ON_SQLITE = copyOf("(SELECT *" + DUE + ")", WAITED_ON_SQLITE);
 
+    private final Database database;
+
+    StagedRows(Database database) {
+        this.database = database;
+    }
+
+    /** That expression in the dialect of a database that has been reached. */
+    static String waitedIn(Database database) {
+        return database.isPostgres() ? WAITED_ON_POSTGRES : WAITED_ON_SQLITE;
+    }
+
     private static String waited(String now) {
         return "CASE WHEN due_at = 0 THEN coalesce(" + now + " - staged_at, 0) ELSE 0 END";
     }
@@ -59,6 +71,9 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
 
     @Override
     public void write(SqlConnection connection, StagingChange change) throws SQLException {
+        if (change instanceof StagingChange.Conditional condition && database.isPostgres()) {
+            RowLocks.take(connection, condition);
+        }
         write(connection, TABLE, List.of(change));
     }
 
