@@ -46,7 +46,7 @@ final class Download extends InputStream implements RequestBody {
                 })
                 .endHandler(nothing -> {
                     answerEnded = true;
-                    transfer.complete(nothing);
+                    transfer.complete(null);
                 })
                 .exceptionHandler(transfer::completeExceptionally)
                 .fetch(CHUNKS_AHEAD);
