@@ -17,7 +17,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.PropertySource;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.http.HttpCookie;
+import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
+import org.springframework.web.server.WebFilter;
 
 /** Switches the web chat on, unless there is a token: a server that takes Telegram's webhooks should not also take anonymous visitors. */
 @Configuration(proxyBeanMethods = false)
@@ -38,6 +41,21 @@ class ChatPage {
     Plugin hint() {
         return Plugin.named("hint")
                 .on(Trigger.message().platforms(WebChatAdapter.PLATFORM), context -> context.translate("hint"));
+    }
+
+    /** The first release kept a visitor's secret in a cookie of another name. With that secret, they are the same visitor as then. */
+    @Bean
+    WebFilter firstReleaseCookie() {
+        return (exchange, chain) -> {
+            HttpCookie old = exchange.getRequest().getCookies().getFirst("lifecycle-visitor");
+            return chain.filter(
+                    old == null
+                            ? exchange
+                            : exchange.mutate()
+                                    .request(request -> request.headers(headers ->
+                                            headers.add(HttpHeaders.COOKIE, "lifecycle-webchat=" + old.getValue())))
+                                    .build());
+        };
     }
 
     /** A parent name hears all its children: set, delivered and cancelled. */

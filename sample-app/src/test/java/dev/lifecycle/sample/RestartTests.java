@@ -3,19 +3,29 @@ package dev.lifecycle.sample;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.storage.Storages;
 import dev.lifecycle.test.Conversation;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.test.LifecycleTest;
+import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -75,6 +85,44 @@ class RestartTests {
             ann.send("/list").expectReplyContaining("1. tea");
             clock.advance(Duration.ofMinutes(10));
             ann.expectReply("⏰ tea");
+        }
+    }
+
+    @Test
+    void aReminderFromTheFirstReleasesPageReachesItsVisitor() throws Exception {
+        String secret = new UUID(2, 2).toString();
+        String visitor = "visitor-"
+                + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)), 0, 16);
+        var id = new UUID(1, 1);
+        String stored = """
+                {"id":"%1$s","owner":{"adapter":"page","chat":"%2$s","user":"%2$s"},"language":"en","text":"tea","due":"%3$s"}""";
+        try (Storage old = Storages.sqlite(storage)) {
+            old.values("page:sample")
+                    .set(
+                            "reminders",
+                            "pending/page/%1$s/%1$s/%2$s".formatted(visitor, id),
+                            stored.formatted(id, visitor, clock.instant()));
+        }
+
+        try (var upgraded = SpringApplication.run(
+                SampleApplication.class,
+                "--server.port=0",
+                "--lifecycle.telegram.token=",
+                "--lifecycle.storage.directory=" + storage)) {
+            String origin = "http://127.0.0.1:" + upgraded.getEnvironment().getProperty("local.server.port");
+            HttpRequest poll = HttpRequest.newBuilder(URI.create(origin + "/webchat/poll"))
+                    .header("Origin", origin)
+                    .header("Cookie", "lifecycle-visitor=" + secret)
+                    .POST(HttpRequest.BodyPublishers.ofString("{\"visitor\":\"" + visitor + "\"}"))
+                    .build();
+            HttpClient http =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            Waits.until(() ->
+                    http.send(poll, HttpResponse.BodyHandlers.ofString()).body().contains("⏰ tea"));
+            Waits.until(() -> upgraded.getBean(Storage.class)
+                    .values("page:sample")
+                    .list("reminders", "pending/")
+                    .isEmpty());
         }
     }
 
