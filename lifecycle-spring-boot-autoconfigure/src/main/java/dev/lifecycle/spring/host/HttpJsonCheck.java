@@ -13,6 +13,8 @@ import org.springframework.util.ClassUtils;
 final class HttpJsonCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
 
     private static final String PROPERTY = "spring.http.converters.preferred-json-mapper";
+    private static final String WEBFLUX = "org.springframework.web.reactive.DispatcherHandler";
+    private static final String MVC = "org.springframework.web.servlet.DispatcherServlet";
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
@@ -26,15 +28,31 @@ final class HttpJsonCheck implements ApplicationContextInitializer<ConfigurableA
         }
         // Boot's module for the library keeps the converters on it. Nothing does that for the reactive codecs.
         if ((hasBootModule("gson", "Gson", loader) || hasBootModule("jsonb", "Jsonb", loader))
-                && !ClassUtils.isPresent("org.springframework.web.reactive.DispatcherHandler", loader)) {
+                && !ClassUtils.isPresent(WEBFLUX, loader)) {
             return;
         }
-        if (ClassUtils.isPresent(JsonLibraries.GSON, loader)) {
+        if (hasOwnGson(loader)) {
             throw displaced("Gson", "gson");
         }
         if (ClassUtils.isPresent(JsonLibraries.JSONB, loader)) {
             throw displaced("JSON-B", "jsonb");
         }
+    }
+
+    /**
+     * Slack's SDK brings Gson too. Beside it, Gson counts as the application's choice only with Boot's module for it, or on a web server
+     * that has given up Jackson 3 and has nothing else.
+     */
+    private static boolean hasOwnGson(@Nullable ClassLoader loader) {
+        if (!ClassUtils.isPresent(JsonLibraries.GSON, loader)) {
+            return false;
+        }
+        if (!ClassUtils.isPresent("dev.lifecycle.slack.SlackAdapter", loader)
+                || hasBootModule("gson", "Gson", loader)) {
+            return true;
+        }
+        return !ClassUtils.isPresent(JsonLibraries.JSONB, loader)
+                && (ClassUtils.isPresent(WEBFLUX, loader) || ClassUtils.isPresent(MVC, loader));
     }
 
     private static boolean hasBootModule(String name, String classPrefix, @Nullable ClassLoader loader) {

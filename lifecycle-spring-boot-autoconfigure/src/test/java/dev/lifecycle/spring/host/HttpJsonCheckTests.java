@@ -16,7 +16,11 @@ class HttpJsonCheckTests {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"tools.jackson", "tools.jackson org.springframework.web.reactive org.springframework.boot.gson"})
+            strings = {
+                "tools.jackson",
+                "tools.jackson org.springframework.web.reactive org.springframework.boot.gson",
+                "tools.jackson org.springframework.boot.gson org.springframework.web dev.lifecycle.slack"
+            })
     void stopsWhereJackson2WouldReplaceGson(String hidden) {
         assertThatThrownBy(() -> check(hidden))
                 .isInstanceOf(SetupException.class)
@@ -28,6 +32,8 @@ class HttpJsonCheckTests {
             strings = {
                 "org.springframework.boot.gson",
                 "tools.jackson dev.lifecycle.bot",
+                // No web server, and Gson only for Slack.
+                "tools.jackson org.springframework.boot.gson org.springframework.web.reactive org.springframework.web.servlet",
                 "tools.jackson org.springframework.http",
                 "tools.jackson org.springframework.web.reactive",
                 "tools.jackson org.springframework.boot.gson com.google.gson"
