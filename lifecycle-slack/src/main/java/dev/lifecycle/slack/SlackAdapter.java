@@ -64,6 +64,7 @@ public final class SlackAdapter implements Adapter {
     private final ResponseUrls responseUrls = new ResponseUrls();
     private final Arrivals arrivals = new Arrivals(responseUrls);
     private final SignedRequests requests;
+    private volatile SlackRequestListener listener = (method, status, nanos) -> {};
     private volatile boolean mounted;
     private volatile String teamId = "";
     private volatile @Nullable WebApi api;
@@ -101,6 +102,11 @@ public final class SlackAdapter implements Adapter {
         return settings.receivesByHttp() ? Optional.of(requests) : Optional.empty();
     }
 
+    /** Sets what hears each request, in place of an earlier listener. */
+    public void onAttempt(SlackRequestListener given) {
+        listener = given;
+    }
+
     @Override
     public String platform() {
         return PLATFORM;
@@ -131,7 +137,7 @@ public final class SlackAdapter implements Adapter {
         if (api != null) {
             throw new SetupException("This SlackAdapter has already served a bot.", "Create a new one for each bot.");
         }
-        api = new WebApi(settings, bus.clock());
+        api = new WebApi(settings, bus.clock(), (method, status, nanos) -> listener.attempted(method, status, nanos));
         requests.useClock(bus.clock());
         try {
             identify();
@@ -188,6 +194,12 @@ public final class SlackAdapter implements Adapter {
         } else {
             mode.start(intake);
         }
+    }
+
+    @Override
+    public boolean isCatchingUp() {
+        SocketMode mode = socket;
+        return mode == null ? settings.receivesByHttp() && mounted && requests.isCatchingUp() : mode.isCatchingUp();
     }
 
     @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.slack.api.app_backend.SlackSignature;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,19 @@ class SignedRequestTests extends SlackFixture {
         ann.expectReply("hello");
         Waits.until(() -> post(EVENT.replace("hello", "next").replace("000001", "000002")) == 200);
         ann.expectReply("next");
+    }
+
+    @Test
+    void eventsAreExpectedUntilSlacksLastRetryAfterAStart() {
+        assertThat(post(EVENT)).isEqualTo(503);
+        run(adapter, echo());
+        Waits.until(() -> post(EVENT) == 200);
+        ann.expectReply("hello");
+
+        kit.advance(Duration.ofMinutes(5));
+        assertThat(adapter.isCatchingUp()).isTrue();
+        kit.advance(Duration.ofMinutes(2));
+        assertThat(adapter.isCatchingUp()).isFalse();
     }
 
     @Test

@@ -3,7 +3,9 @@ package dev.lifecycle.slack;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
+import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.storage.Storages;
@@ -14,6 +16,7 @@ import dev.lifecycle.test.FakeSlack;
 import dev.lifecycle.test.TestKit;
 import dev.lifecycle.testing.Waits;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +42,15 @@ abstract class SlackFixture {
         return Plugin.named("echo")
                 .onCommand("echo", UpdateContext::argumentText)
                 .on(Trigger.message(), UpdateContext::text);
+    }
+
+    static Plugin asking() {
+        return Plugin.named("asking")
+                .onCommand("ask", context -> Move.enter("ask", "name", "").reply("Name?"))
+                .scene(Scene.named("ask", String.class)
+                        .expireAfter(Duration.ofMinutes(1))
+                        .onExpiry((context, state) -> "Too late")
+                        .step("name", (context, state) -> Move.exit().reply("Hello, " + context.text())));
     }
 
     static JsonNode json(BotMessage message) {

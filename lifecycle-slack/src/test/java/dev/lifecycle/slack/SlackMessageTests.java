@@ -78,6 +78,17 @@ class SlackMessageTests extends SlackFixture {
     }
 
     @Test
+    void aFileThatTheBotHasSharedIsNotAnswered() {
+        run(Plugin.named("any")
+                .on(Trigger.message(), context -> "From " + context.sender().id()));
+
+        slack.push("""
+                {"type":"message","subtype":"file_share","channel":"D7","user":"U0BOT","ts":"1700000000.000001","files":[{"id":"F1"}]}""");
+
+        ann.send("hello").expectReply("From U7").expectNoReply();
+    }
+
+    @Test
     void formattingBecomesRichText() {
         run(echo()).messenger().send(DIRECT, Reply.markdown("**a [b](https://b.example)**\n\n```\nc\n```"));
 

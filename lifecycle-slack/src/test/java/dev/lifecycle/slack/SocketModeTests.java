@@ -10,6 +10,7 @@ import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,43 @@ class SocketModeTests extends SlackFixture {
 
         assertThat(handled).isEqualTo(numbers(0, 400));
         assertThat(slack.openSockets()).isOne();
+    }
+
+    @Test
+    void aChatKeepsItsOrderWhenItsMessagesAreSpreadOverTwoSockets() {
+        run(recorder);
+        int before = slack.calls("apps.connections.open").size();
+
+        // The older socket is still being read when the newer one brings the next messages.
+        IntStream.range(0, 1000).forEach(number -> {
+            if (number == 100) {
+                slack.renewSockets();
+            }
+            ann.send(Integer.toString(number));
+        });
+
+        Waits.until(() -> handled.size() == 1000
+                && slack.isIdle()
+                && slack.calls("apps.connections.open").size() > before);
+        assertThat(handled).isEqualTo(numbers(0, 1000));
+    }
+
+    @Test
+    void aSceneDoesNotExpireWhileItsAnswerWaitsForASocket() {
+        run(asking());
+        ann.send("/ask").expectReply("Name?");
+        slack.failNext("apps.connections.open", 503, "service_unavailable");
+        slack.failNext("apps.connections.open", 503, "service_unavailable");
+        int before = slack.calls("apps.connections.open").size();
+        slack.dropSockets();
+        Waits.until(() -> slack.calls("apps.connections.open").size() > before);
+
+        ann.send("Ann");
+        kit.advance(Duration.ofMinutes(2));
+
+        ann.expectReply("Hello, Ann").send("/ask").expectReply("Name?");
+        kit.advance(Duration.ofMinutes(2));
+        ann.expectReply("Too late");
     }
 
     @Test
@@ -95,7 +133,7 @@ class SocketModeTests extends SlackFixture {
             });
             ann.send("hello");
 
-            Waits.until(() -> slack.retries() == 1);
+            Waits.until(() -> slack.retries() > 0);
             stored.complete(null);
             Waits.until(slack::isIdle);
             assertThat(offers)

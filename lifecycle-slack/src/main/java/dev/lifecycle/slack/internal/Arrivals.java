@@ -3,7 +3,6 @@ package dev.lifecycle.slack.internal;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ public final class Arrivals {
 
     /** The update, or null if the payload only needs its acknowledgement. It removes the credentials from the payload. */
     @Nullable
-    IncomingUpdate read(JsonObject payload) {
+    SlackUpdate read(JsonObject payload) {
         String responseUrl = SlackJson.text(payload, "response_url");
         removeCredentials(payload);
         var update = new SlackUpdate(payload, botUserId);

@@ -7,6 +7,8 @@ import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.internal.Backoff;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,11 +27,14 @@ final class Envelopes {
     private static final int BATCH = 100;
     private static final Backoff AGAIN = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(1));
 
-    private record Waiting(IncomingUpdate update, Runnable acknowledge) {}
+    /** An update from a socket. The time is Slack's, and never falls within one socket. */
+    record Envelope(IncomingUpdate update, long time, Runnable acknowledge) {}
 
     private final WebApi api;
     private final Intake intake;
-    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private final Deque<Envelope> waiting = new ArrayDeque<>();
+    private final List<Envelope> overlap = new ArrayList<>();
+    private boolean overlapping;
 
     /** Completes when the latest offer has been answered, and its updates acknowledged. */
     private CompletableFuture<?> offer = completedFuture(null);
@@ -38,15 +43,37 @@ final class Envelopes {
     private boolean abandoned;
     private boolean overflowing;
     private int refusals;
+    private volatile boolean behind;
 
     Envelopes(WebApi api, Intake intake) {
         this.api = api;
         this.intake = intake;
     }
 
-    void add(IncomingUpdate update, Runnable acknowledge) {
-        if (waiting.size() < CAPACITY) {
-            waiting.add(new Waiting(update, acknowledge));
+    /** Keeps further envelopes back, since two sockets are open and each is read at its own pace. */
+    void beginOverlap() {
+        overlapping = true;
+    }
+
+    /** Offers what was kept back, in the order in which it happened. */
+    void endOverlap() {
+        overlapping = false;
+        overlap.sort(Comparator.comparingLong(Envelope::time));
+        waiting.addAll(overlap);
+        overlap.clear();
+        if (!busy) {
+            offerNext();
+        }
+    }
+
+    /** Whether the bot has refused an offer, and has not yet taken all that has come since. Thread-safe. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    void add(Envelope envelope) {
+        if (waiting.size() + overlap.size() < CAPACITY) {
+            (overlapping ? overlap : waiting).add(envelope);
         } else if (!overflowing) {
             overflowing = true;
             log.warn("{} updates from Slack wait for the inbox. Further ones are left unacknowledged.", CAPACITY);
@@ -70,10 +97,11 @@ final class Envelopes {
         busy = !waiting.isEmpty() && !abandoned;
         if (!busy) {
             overflowing = false;
+            behind = false;
             return;
         }
         List<IncomingUpdate> batch =
-                waiting.stream().limit(BATCH).map(Waiting::update).toList();
+                waiting.stream().limit(BATCH).map(Envelope::update).toList();
         offer = intake.accept(batch)
                 .handleAsync((stored, refusal) -> answered(batch.size(), refusal == null), api.loop);
     }
@@ -86,6 +114,7 @@ final class Envelopes {
             }
             offerNext();
         } else {
+            behind = true;
             api.clock.schedule(api.loop, AGAIN.after(++refusals), this::offerNext);
         }
         return stored;

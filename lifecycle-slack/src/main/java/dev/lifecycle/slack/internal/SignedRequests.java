@@ -12,6 +12,7 @@ import dev.lifecycle.time.LifecycleClock;
 import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,10 +29,16 @@ public final class SignedRequests implements SlackReceiver {
     private static final long MOST_SKEW_SECONDS =
             SlackSignature.TimestampVerifier.TIMESTAMP_EXPIRATION_TIME_IN_MILLIS / 1000;
 
+    /** Slack retries an event at once, a minute later, and five minutes after that. */
+    private static final Duration RETRIES_END = Duration.ofSeconds(370);
+
     private final byte[] secret;
     private final Arrivals arrivals;
     private volatile LifecycleClock clock = LifecycleClock.system();
     private volatile @Nullable Intake intake;
+
+    /** When an event could last have been missed, by the clock's nanoseconds. */
+    private volatile long lastGap;
 
     public SignedRequests(String secret, Arrivals arrivals) {
         this.secret = secret.getBytes(UTF_8);
@@ -43,7 +50,21 @@ public final class SignedRequests implements SlackReceiver {
     }
 
     public void deliverTo(@Nullable Intake open) {
+        noteGap();
         intake = open;
+        if (open != null) {
+            // After a stand-by, what the former holder of the lock has missed is still being retried.
+            open.whenOpen().thenRun(this::noteGap);
+        }
+    }
+
+    /** Whether Slack may yet retry an event that was missed. */
+    public boolean isCatchingUp() {
+        return intake == null || clock.nanos() - lastGap < RETRIES_END.toNanos();
+    }
+
+    private void noteGap() {
+        lastGap = clock.nanos();
     }
 
     @Override
@@ -102,7 +123,13 @@ public final class SignedRequests implements SlackReceiver {
         IncomingUpdate update = arrivals.read(payload);
         return update == null
                 ? status(200)
-                : open.accept(List.of(update)).handle((stored, refusal) -> new Result(refusal == null ? 200 : 503, ""));
+                : open.accept(List.of(update))
+                        .handle((stored, refusal) -> refusal == null ? new Result(200, "") : refused());
+    }
+
+    private Result refused() {
+        noteGap();
+        return new Result(503, "");
     }
 
     /** A command is the form itself, and an interaction is JSON in its one field. */

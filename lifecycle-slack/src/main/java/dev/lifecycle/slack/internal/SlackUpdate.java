@@ -83,7 +83,12 @@ public final class SlackUpdate implements IncomingUpdate {
 
     /** A bot's message, an answer to which could loop for ever, or the press of a link, which Slack reports too. */
     boolean isNoise() {
-        boolean byBot = !SlackJson.text(message, "bot_id").isEmpty();
+        // A file that the bot has shared may name only its user.
+        boolean isOwn = isPost()
+                && !isServiceMessage()
+                && !botUserId.isEmpty()
+                && SlackJson.text(message, "user").equals(botUserId);
+        boolean byBot = isOwn || !SlackJson.text(message, "bot_id").isEmpty();
         return (byBot && !event.isEmpty()) || isAction(MessageBlocks.LINK);
     }
 
@@ -231,6 +236,11 @@ public final class SlackUpdate implements IncomingUpdate {
                 ? null
                 : new MessageStamp(
                         micros(sent), micros(edited.isEmpty() ? sent : edited) / MICROS_PER_SECOND, !edited.isEmpty());
+    }
+
+    /** When it happened, in microseconds by Slack's clock. It is zero for a command, which does not say. */
+    long happenedAt() {
+        return micros(event.isEmpty() ? SlackJson.text(action, "action_ts") : SlackJson.text(event, "event_ts", "ts"));
     }
 
     /** A timestamp is seconds with six decimals. */

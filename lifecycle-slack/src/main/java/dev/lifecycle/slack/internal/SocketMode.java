@@ -3,7 +3,6 @@ package dev.lifecycle.slack.internal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
-import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.adapter.SendDeferredException;
 import dev.lifecycle.internal.Backoff;
@@ -36,11 +35,17 @@ public final class SocketMode {
     /** A connection that ends sooner counts as a failure, so that a server which drops each one is not hammered. */
     private static final Duration STEADY = Duration.ofSeconds(10);
 
+    /** How long updates are kept back while one socket replaces another. Slack wants each acknowledged within three seconds. */
+    private static final Duration LONGEST_OVERLAP = Duration.ofSeconds(2);
+
+    /** How long a new socket is given to bring what has waited at Slack. */
+    private static final Duration CATCH_UP = Duration.ofSeconds(1);
+
     private final WebApi api;
     private final Arrivals arrivals;
     private final Set<Link> links = new HashSet<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
-    private @Nullable Term term;
+    private volatile @Nullable Term term;
     private boolean stopped;
 
     public SocketMode(WebApi api, Arrivals arrivals) {
@@ -50,6 +55,12 @@ public final class SocketMode {
 
     public void start(Intake intake) {
         intake.whenOpen().thenRunAsync(() -> beginTerm(intake), api.loop);
+    }
+
+    /** Whether updates may be waiting for a socket, or for the inbox. Thread-safe. */
+    public boolean isCatchingUp() {
+        Term latest = term;
+        return latest == null || !latest.caughtUp || latest.envelopes.isBehind();
     }
 
     private void beginTerm(Intake intake) {
@@ -97,6 +108,10 @@ public final class SocketMode {
         final Envelopes envelopes;
         boolean ended;
         int failures;
+        volatile boolean caughtUp;
+
+        /** The latest time that an update has named. */
+        long latestTime;
 
         /** The link whose end calls for another; null while the next is being prepared. */
         @Nullable
@@ -129,12 +144,17 @@ public final class SocketMode {
             var link = new Link(this, url);
             current = link;
             links.add(link);
+            if (links.size() > 1) {
+                envelopes.beginOverlap();
+                api.loop.schedule(envelopes::endOverlap, LONGEST_OVERLAP.toMillis(), TimeUnit.MILLISECONDS);
+            }
             api.loop.schedule(link::cancelUnlessGreeted, HELLO_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         }
 
         void reconnect(@Nullable Throwable cause) {
             current = null;
             if (cause != null && links.stream().noneMatch(link -> link.greeted)) {
+                caughtUp = false;
                 intake.offline(cause);
             }
             api.clock.schedule(
@@ -144,6 +164,7 @@ public final class SocketMode {
 
         void end() {
             ended = true;
+            caughtUp = false;
             current = null;
             envelopes.abandon();
             closeAllBut(null);
@@ -166,6 +187,7 @@ public final class SocketMode {
         final WebSocket socket;
         final long openedAt = api.clock.nanos();
         boolean greeted;
+        long latestTime;
 
         Link(Term owner, HttpUrl url) {
             this.owner = owner;
@@ -182,12 +204,27 @@ public final class SocketMode {
             }
             var acknowledgement = new JsonObject();
             acknowledgement.addProperty("envelope_id", envelopeId);
-            Runnable acknowledge = () -> from.send(acknowledgement.toString());
-            IncomingUpdate update = arrivals.read(SlackJson.object(frame, "payload"));
+            SlackUpdate update = arrivals.read(SlackJson.object(frame, "payload"));
             if (update == null) {
-                acknowledge.run();
+                from.send(acknowledgement.toString());
             } else {
-                api.loop.execute(() -> owner.envelopes.add(update, acknowledge));
+                api.loop.execute(() -> take(update, acknowledgement.toString()));
+            }
+        }
+
+        /** A command names no time, so it stays behind all that came before it. */
+        private void take(SlackUpdate update, String acknowledgement) {
+            long named = update.happenedAt();
+            owner.latestTime = Math.max(owner.latestTime, named);
+            latestTime = Math.max(latestTime, named == 0 ? owner.latestTime : named);
+            owner.envelopes.add(new Envelopes.Envelope(update, latestTime, () -> acknowledge(acknowledgement)));
+        }
+
+        /** On the next connection if this one has closed meanwhile, as the SDK's own client does. */
+        private void acknowledge(String frame) {
+            Link next = owner.current;
+            if (!socket.send(frame) && next != null) {
+                next.socket.send(frame);
             }
         }
 
@@ -199,12 +236,19 @@ public final class SocketMode {
                 greeted = true;
                 owner.intake.online();
                 owner.closeAllBut(this);
+                api.loop.schedule(this::noteCaughtUp, CATCH_UP.toMillis(), TimeUnit.MILLISECONDS);
             } else if (type.equals("disconnect") && reason.equals("link_disabled")) {
                 socket.cancel();
                 ended("Socket Mode has been switched off in the app's settings");
             } else if (type.equals("disconnect")) {
                 // This connection goes on until the next is greeted, so that there is no gap.
                 replace(null);
+            }
+        }
+
+        private void noteCaughtUp() {
+            if (!owner.ended && links.contains(this)) {
+                owner.caughtUp = true;
             }
         }
 
@@ -234,6 +278,9 @@ public final class SocketMode {
 
         private void ended(String description) {
             links.remove(this);
+            if (links.size() <= 1) {
+                owner.envelopes.endOverlap();
+            }
             noteIfClosed();
             if (owner.current == this) {
                 replace(outage(description));

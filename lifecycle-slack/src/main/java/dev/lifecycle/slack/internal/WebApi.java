@@ -10,6 +10,7 @@ import dev.lifecycle.bot.adapter.SendDeferredException;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Threads;
 import dev.lifecycle.slack.SlackException;
+import dev.lifecycle.slack.SlackRequestListener;
 import dev.lifecycle.time.LifecycleClock;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -50,7 +51,7 @@ public final class WebApi {
     private final MethodsClient methods;
     private final Set<SlackCall> openCalls = ConcurrentHashMap.newKeySet();
 
-    public WebApi(SlackSettings settings, LifecycleClock clock) {
+    public WebApi(SlackSettings settings, LifecycleClock clock, SlackRequestListener listener) {
         this.settings = settings;
         this.clock = clock;
         this.limits = new SlackLimits(clock, settings.paced);
@@ -63,6 +64,7 @@ public final class WebApi {
         this.http = SlackHttpClient.buildOkHttpClient(config)
                 .newBuilder()
                 .dispatcher(dispatcher)
+                .addInterceptor(new RequestTimer(settings.apiUrl, listener))
                 .pingInterval(PING_INTERVAL)
                 .build();
         this.methods = Slack.getInstance(config, new SlackHttpClient(http)).methods(settings.token);

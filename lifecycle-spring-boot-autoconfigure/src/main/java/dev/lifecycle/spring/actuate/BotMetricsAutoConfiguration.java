@@ -2,8 +2,10 @@ package dev.lifecycle.spring.actuate;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.adapter.Adapter;
+import dev.lifecycle.slack.SlackAdapter;
 import dev.lifecycle.spring.bot.BotAutoConfiguration;
 import dev.lifecycle.spring.bus.BusMetricsAutoConfiguration;
+import dev.lifecycle.telegram.TelegramAdapter;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -13,7 +15,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 
-/** The meters of the bot and of its Telegram accounts, where the application has a registry. */
+/** The meters of the bot and of its accounts on Telegram and Slack, where the application has a registry. */
 @AutoConfiguration(
         after = {BotAutoConfiguration.class, BusMetricsAutoConfiguration.class},
         afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
@@ -33,6 +35,23 @@ public final class BotMetricsAutoConfiguration {
     @ConditionalOnMissingBean(name = "lifecycleTelegramMeters")
     SmartInitializingSingleton lifecycleTelegramMeters(
             ObjectProvider<Adapter> adapters, Bot bot, MeterRegistry registry) {
-        return () -> adapters.forEach(adapter -> TelegramMeters.follow(adapter, registry));
+        return () -> adapters.forEach(adapter -> {
+            TelegramAdapter telegram = adapter.unwrap(TelegramAdapter.class);
+            if (telegram != null) {
+                telegram.onAttempt(new RequestMeters(registry, adapter.platform(), adapter.name())::attempted);
+            }
+        });
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "dev.lifecycle.slack.SlackAdapter")
+    @ConditionalOnMissingBean(name = "lifecycleSlackMeters")
+    SmartInitializingSingleton lifecycleSlackMeters(ObjectProvider<Adapter> adapters, MeterRegistry registry) {
+        return () -> adapters.forEach(adapter -> {
+            SlackAdapter slack = adapter.unwrap(SlackAdapter.class);
+            if (slack != null) {
+                slack.onAttempt(new RequestMeters(registry, adapter.platform(), adapter.name())::attempted);
+            }
+        });
     }
 }

@@ -10,6 +10,8 @@ import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.test.Answer;
+import dev.lifecycle.test.ChatUser;
+import dev.lifecycle.test.FakeSlack;
 import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
 import io.micrometer.core.instrument.Gauge;
@@ -110,19 +112,44 @@ class BotMetersTests extends BotApplicationFixture {
     }
 
     @Test
+    void slacksRequestsAreTimedAndNoUrlBecomesATag() {
+        try (FakeSlack slack = FakeSlack.start()) {
+            String[] settings =
+                    slack.properties().entrySet().stream().map(Object::toString).toArray(String[]::new);
+            try (var context = run(application(Echo.class), settings)) {
+                MeterRegistry meters = context.getBean(MeterRegistry.class);
+                slack.failNext("chat.postMessage", 429, "ratelimited");
+                slack.leave(-9);
+
+                slack.send(new ChatUser(7, "Ann", null, -9), "/echo by response URL");
+
+                Waits.eventually(() -> assertThat(meters.find("lifecycle.slack.requests")
+                                .tag("adapter", "slack")
+                                .timers())
+                        .map(timer -> timer.getId().getTag("method") + " "
+                                + timer.getId().getTag("status"))
+                        .contains("chat.postmessage 429", "chat.postmessage 200", "url 101", "url 200")
+                        .noneMatch(tags -> tags.contains("/")));
+                assertThat(meters.get("lifecycle.slack.rate.limited").counter().count())
+                        .isOne();
+            }
+        }
+    }
+
+    @Test
     void madeUpMethodsShareOneTag() {
         var registry = new SimpleMeterRegistry();
-        var meters = new TelegramMeters(registry, "telegram");
+        var meters = new RequestMeters(registry, "telegram", "telegram");
 
         IntStream.range(0, 5_000).forEach(number -> meters.attempted("method" + number, 404, 1));
 
-        assertThat(registry.get("lifecycle.telegram.requests").timers()).hasSize(TelegramMeters.TAGGED_METHODS + 1);
+        assertThat(registry.get("lifecycle.telegram.requests").timers()).hasSize(RequestMeters.TAGGED_METHODS + 1);
     }
 
     @Test
     void aBotOnAnotherPlatformNeedsNoTelegram() {
         new ApplicationContextRunner()
-                .withClassLoader(new FilteredClassLoader("dev.lifecycle.telegram"))
+                .withClassLoader(new FilteredClassLoader("dev.lifecycle.telegram", "dev.lifecycle.slack"))
                 .withConfiguration(AutoConfigurations.of(BotMetricsAutoConfiguration.class))
                 .withBean(SimpleMeterRegistry.class)
                 .withBean(

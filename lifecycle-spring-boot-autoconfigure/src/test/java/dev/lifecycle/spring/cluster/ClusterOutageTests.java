@@ -2,6 +2,8 @@ package dev.lifecycle.spring.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lifecycle.test.ChatUser;
+import dev.lifecycle.test.FakeSlack;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import java.util.List;
@@ -66,6 +68,41 @@ class ClusterOutageTests extends ClusterFixture {
             traffic.awaitProgress();
             traffic.finish();
             traffic.assertAnsweredOnceInOrder();
+        }
+    }
+
+    @Test
+    void aNodeHasASocketToSlackOnlyWhileItHoldsTheLock() {
+        try (FakeSlack slack = FakeSlack.start()) {
+            String[] settings = Stream.concat(
+                            slack.properties().entrySet().stream().map(Object::toString),
+                            Stream.of("lifecycle.telegram.token="))
+                    .toArray(String[]::new);
+            Node a = start("a", settings);
+            Node b = start("b", settings);
+            awaitBalance(a, b);
+            Waits.until(() -> slack.openSockets() == 1);
+
+            Broker.stop();
+            try {
+
+                Waits.until(() -> slack.openSockets() == 0
+                        && !a.cluster().holdsLock()
+                        && !b.cluster().holdsLock());
+            } finally {
+                Broker.start();
+            }
+
+            // Slack gives a command one try, and the lock may move once more while the nodes rejoin.
+            Waits.until(() -> {
+                if (slack.isIdle()) {
+                    slack.send(new ChatUser(7, "Ann", null, 7), "/who");
+                }
+                return !slack.calls("chat.postMessage").isEmpty();
+            });
+            Waits.until(() -> slack.openSockets() == 1);
+            a.stop();
+            b.stop();
         }
     }
 

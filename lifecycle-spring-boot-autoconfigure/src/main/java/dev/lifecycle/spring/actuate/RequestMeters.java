@@ -1,9 +1,6 @@
 package dev.lifecycle.spring.actuate;
 
-import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bus.BusStatistics;
-import dev.lifecycle.telegram.TelegramAdapter;
-import dev.lifecycle.telegram.client.AttemptListener;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -13,37 +10,32 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** The meters of one Telegram account's requests. */
-final class TelegramMeters implements AttemptListener {
+/** The meters of one account's requests to its platform. */
+final class RequestMeters {
 
-    /** More than the Bot API has. Past it, a method is tagged "other". */
+    /** More than a bot calls. Past it, a method is tagged "other". */
     static final int TAGGED_METHODS = 300;
 
     private static final int TOO_MANY_REQUESTS = 429;
 
     private final Map<String, Map<Integer, Timer>> timers = new ConcurrentHashMap<>();
     private final MeterRegistry registry;
+    private final String prefix;
     private final Tags tags;
     private final Counter rateLimited;
 
-    TelegramMeters(MeterRegistry registry, String adapter) {
+    RequestMeters(MeterRegistry registry, String platform, String adapter) {
+        this.prefix = "lifecycle." + platform;
         this.registry = registry;
         this.tags = Tags.of("adapter", adapter);
-        this.rateLimited = Counter.builder("lifecycle.telegram.rate.limited")
-                .description("Requests that Telegram answered with 429")
+        this.rateLimited = Counter.builder(prefix + ".rate.limited")
+                .description("Requests that the platform answered with 429")
                 .tags(tags)
                 .register(registry);
     }
 
-    static void follow(Adapter adapter, MeterRegistry registry) {
-        TelegramAdapter telegram = adapter.unwrap(TelegramAdapter.class);
-        if (telegram != null) {
-            telegram.onAttempt(new TelegramMeters(registry, adapter.name()));
-        }
-    }
-
-    @Override
-    public void attempted(String method, int status, long nanos) {
+    /** Records one attempt. It does not block. */
+    void attempted(String method, int status, long nanos) {
         Map<Integer, Timer> byStatus = timers.get(method);
         Timer timer = byStatus == null ? null : byStatus.get(status);
         (timer == null ? timerFor(method, status) : timer).record(nanos, TimeUnit.NANOSECONDS);
@@ -58,8 +50,8 @@ final class TelegramMeters implements AttemptListener {
         return timers.computeIfAbsent(name, unknown -> new ConcurrentHashMap<>())
                 .computeIfAbsent(
                         status,
-                        unknown -> Timer.builder("lifecycle.telegram.requests")
-                                .description("Time of one attempt at a Bot API request")
+                        unknown -> Timer.builder(prefix + ".requests")
+                                .description("Time of one attempt at a request to the platform")
                                 .tags(tags.and(
                                         "method", name.toLowerCase(Locale.ROOT), "status", Integer.toString(status)))
                                 .register(registry));
