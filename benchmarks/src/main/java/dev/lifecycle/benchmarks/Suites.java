@@ -47,7 +47,7 @@ public final class Suites {
             BroadcastSuite.run(options);
         }
         if (options.selects("webchat")) {
-            WebChatSuite.run();
+            WebChatSuite.run(options);
         }
         if (options.selects("startup")) {
             StartupSuite.run(options);

@@ -107,7 +107,8 @@ public final class WebChatOptions {
 
     /**
      * How many idle pages may keep a request open, for servers on which an open request takes much memory. Further pages ask every
-     * two seconds. As many again are held for visitors who have just written. By default there is no limit.
+     * few seconds. As many again are held for visitors who have just written. With more than eight
+     * times as many visitors, each connection is closed after its answer. By default there is no limit.
      */
     public WebChatOptions maxHeldRequests(int count) {
         maxHeldRequests = positive("max-held-requests", count);

@@ -1,7 +1,7 @@
 // The chat page: it stores what happens in the history, and draws the history.
 
 import { Connection } from './connection.js';
-import { History, SCOPE, changesKeys, dropFiles, storeFile } from './history.js';
+import { History, SCOPE, changesKeys, dropFiles, loadFile, storeFile } from './history.js';
 import { showHook, showOwners } from './panel.js';
 import { $, button, discard, element, link, message } from './render.js';
 
@@ -15,6 +15,7 @@ let history;
 let status = 'connecting';
 let drafts = [];
 let following = true;
+let lastTop = 0;
 let typingTimer;
 let noticeTimer;
 let shownKeys;
@@ -26,6 +27,8 @@ const draftOrders = new Map();
 const drawn = new Map();
 
 function draw() {
+  // The event of a scroll comes only with the next frame, by when this would have undone it.
+  noteScroll();
   const lines = history.all();
   const shown = [...lines.filter((line) => line.text !== undefined), ...drafts].sort((a, b) => a.order - b.order);
   const ids = new Set(shown.map((line) => line.id));
@@ -79,9 +82,17 @@ function drawKeys(lines) {
   }
 }
 
+/** Only a move upwards ends the following: the end also moves away when a line grows. */
+function noteScroll() {
+  const { scrollHeight, scrollTop, clientHeight } = $('messages');
+  following = scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS || (following && scrollTop >= lastTop);
+  lastTop = scrollTop;
+}
+
 function follow() {
   if (following) {
     $('messages').scrollTop = $('messages').scrollHeight;
+    lastTop = $('messages').scrollTop;
   }
 }
 
@@ -179,7 +190,10 @@ const chat = {
     for (const [index, file] of (content.files ?? []).entries()) {
       if (!file.url) {
         file.key = `${id} ${index}`;
-        await storeFile(file.key, await fetchFile(index));
+        // On a slow line the server takes the change back between two files, so each attempt must go on where the last one ended.
+        if (!(await loadFile(file.key).catch(() => undefined))) {
+          await storeFile(file.key, await fetchFile(index));
+        }
       }
     }
     const before = history.get(lineId);
@@ -259,13 +273,7 @@ $('language').onchange = () => {
   greetAgain();
 };
 
-// Only a move upwards ends the following: the end also moves away when a line grows.
-let lastTop = 0;
-$('messages').onscroll = ({ target }) => {
-  const atEnd = target.scrollHeight - target.scrollTop - target.clientHeight < NEAR_END_PIXELS;
-  following = atEnd || (following && target.scrollTop >= lastTop);
-  lastTop = target.scrollTop;
-};
+$('messages').onscroll = noteScroll;
 $('messages').addEventListener('load', follow, true);
 new ResizeObserver(follow).observe($('messages'));
 

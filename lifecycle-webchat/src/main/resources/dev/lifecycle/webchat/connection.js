@@ -4,7 +4,6 @@ const VISIBLE_WAIT_SECONDS = 4;
 const HIDDEN_WAIT_SECONDS = 25;
 const ANSWER_MILLIS = 3000;
 const FILE_MILLIS = 600_000;
-const PAUSE_MILLIS = 2000;
 
 class Refusal extends Error {
   constructor(status) {
@@ -63,7 +62,7 @@ export class Connection {
         this.#setOnline(true);
         this.flush();
         if (news.pause && stored.length === 0) {
-          await this.#pause(PAUSE_MILLIS);
+          await this.#pause(news.pause);
         }
       } catch (failure) {
         this.#stale ||= failure.status === 401;

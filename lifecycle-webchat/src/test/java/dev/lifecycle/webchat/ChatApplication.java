@@ -2,6 +2,7 @@ package dev.lifecycle.webchat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.BotOptions;
@@ -24,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** A bot on an SQLite file and the JDK's server, with handlers for all that the page can show. */
@@ -39,17 +41,30 @@ final class ChatApplication implements AutoCloseable {
     /** Each permit lets a waiting handler go one step on. */
     final Semaphore steps = new Semaphore(0);
 
+    final AtomicInteger downloads = new AtomicInteger();
+
     private final Path directory;
     private final WebChatOptions options;
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
+    volatile int failingDownload;
     volatile Chat lastChat;
     WebChatAdapter adapter;
     Bot bot;
     int port;
     private HttpServer server;
 
+    /** Runs until it is killed. */
+    public static void main(String[] arguments) throws IOException {
+        System.out.println("port " + new ChatApplication(Path.of(""), new WebChatOptions()).port);
+    }
+
     ChatApplication(Path directory, WebChatOptions options) throws IOException {
+        this(directory, options, 0);
+    }
+
+    ChatApplication(Path directory, WebChatOptions options, int port) throws IOException {
+        this.port = port;
         this.directory = directory;
         this.options = options;
         start();
@@ -65,7 +80,16 @@ final class ChatApplication implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         port = server.getAddress().getPort();
         server.setExecutor(threads);
-        server.createContext("/chat", adapter.httpHandler());
+        HttpHandler page = adapter.httpHandler();
+        server.createContext("/chat", exchange -> {
+            if (exchange.getRequestURI().getPath().endsWith("/file")
+                    && downloads.incrementAndGet() == failingDownload) {
+                exchange.sendResponseHeaders(404, -1);
+                exchange.close();
+            } else {
+                page.handle(exchange);
+            }
+        });
         server.start();
     }
 
@@ -141,13 +165,8 @@ final class ChatApplication implements AutoCloseable {
         return Reply.text("Items of this chat, in their order: " + items.size()).rows(buttons, 2);
     }
 
-    /** Ends every connection without an answer, as the death of the process would. */
-    void dropConnections() {
-        server.stop(0);
-    }
-
     void stop() {
-        dropConnections();
+        server.stop(0);
         steps.release(100);
         bot.close();
         steps.drainPermits();

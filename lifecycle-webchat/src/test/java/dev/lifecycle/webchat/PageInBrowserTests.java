@@ -5,7 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.lifecycle.bot.i18n.Translator;
 import dev.lifecycle.bot.message.Chat;
+import dev.lifecycle.bot.message.Media;
+import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.testing.ChildJvm;
 import dev.lifecycle.testing.Chromium;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -86,7 +90,7 @@ class PageInBrowserTests {
 
             seeChat("/start", "Welcome", "one", "two", "Reminder", "Heard one", "Heard two");
             see("#status", "online");
-            assertThat(reminder).isCompleted();
+            patiently().untilAsserted(() -> assertThat(reminder).isCompleted());
             assertThat(application.heard).containsExactly("one", "two");
         }
     }
@@ -143,11 +147,11 @@ class PageInBrowserTests {
     @Test
     void typingGoesToTheInputAfterAClick() {
         open(application.port);
-        browser.findElement(By.xpath("//nav/button[.='/list']")).click();
+        press(By.xpath("//nav/button[.='/list']"));
         see("#messages", "Cancel 2");
         new Actions(browser).sendKeys("one", Keys.ENTER).perform();
         see("#messages", "Heard one");
-        browser.findElement(By.xpath("//button[.='Cancel 2']")).click();
+        press(By.xpath("//button[.='Cancel 2']"));
         new Actions(browser).sendKeys("two", Keys.ENTER).perform();
 
         see("#messages", "Heard two");
@@ -172,7 +176,7 @@ class PageInBrowserTests {
     @Test
     void thePickedLanguageIsThatOfTheWholePageAndStays() {
         open(application.port);
-        browser.findElement(By.xpath("//option[.='Русский']")).click();
+        press(By.xpath("//option[.='Русский']"));
         see("#status", "на связи");
 
         browser.navigate().refresh();
@@ -198,8 +202,7 @@ class PageInBrowserTests {
                         .intValue())
                 .isLessThan(2);
 
-        browser.executeAsyncScript(
-                "const view = document.getElementById('messages'); view.scrollTop = 100; requestAnimationFrame(arguments[0])");
+        browser.executeScript("document.getElementById('messages').scrollTop = 100");
         application.steps.release(3);
 
         see(".bot", "part3");
@@ -228,22 +231,57 @@ class PageInBrowserTests {
         type("/stream");
         see(".draft", "part1");
 
-        browser.findElement(By.xpath("//button[.='Stop']")).click();
+        press(By.xpath("//button[.='Stop']"));
 
         see("#hooks", "/stream cancelled");
         patiently().until(() -> texts(".draft").isEmpty());
     }
 
     @Test
-    void aDraftDoesNotOutliveItsApplication() {
-        open(application.port);
-        type("/stream");
-        see(".draft", "part1");
-
-        application.dropConnections();
-
+    void aKillInAStreamLeavesNoDraftAndTheAnswerComesOnceAfterTheRestart(@TempDir Path directory) throws IOException {
+        List<String> command = List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                ChatApplication.class.getName());
+        int port;
+        try (var doomed = new ChildJvm(directory, command)) {
+            port = Integer.parseInt(doomed.awaitLine("port "));
+            open(port);
+            type("/stream");
+            see(".draft", "part1");
+            doomed.kill();
+        }
         see("#status", "reconnecting");
         seeChat("/start", "Welcome", "/stream");
+
+        try (var restarted = new ChatApplication(directory, new WebChatOptions(), port)) {
+            restarted.steps.release(3);
+            see(".bot", "part3");
+            seeChat("/start", "Welcome", "/stream", "part1\npart2\npart3");
+            browser.navigate().refresh();
+            seeChat("/start", "Welcome", "/stream", "part1\npart2\npart3");
+        }
+    }
+
+    @Test
+    void anAlbumGoesOnWhereItsDownloadFailed() {
+        open(application.port);
+        application.failingDownload = 2;
+
+        application
+                .bot
+                .messenger()
+                .send(
+                        application.lastChat,
+                        Reply.text("Both")
+                                .with(List.of(
+                                        Media.document("a.txt", new byte[] {1}),
+                                        Media.document("b.txt", new byte[] {2}))));
+
+        see(".file a", "a.txt");
+        see(".file a", "b.txt");
+        assertThat(application.downloads).hasValue(3);
     }
 
     @Test
@@ -294,7 +332,7 @@ class PageInBrowserTests {
                 .until(
                         () -> browser.executeScript("return document.querySelector('.bot img')?.naturalWidth === 1"),
                         Boolean.TRUE::equals);
-        browser.findElement(By.xpath("//button[.='Yes']")).click();
+        press(By.xpath("//button[.='Yes']"));
         see("#messages", "Heard Yes");
         assertThat(texts("#keys button")).isEmpty();
     }
@@ -318,10 +356,9 @@ class PageInBrowserTests {
     @Test
     void theMenuOffersTheCommands() {
         open(application.port);
-        patiently().until(() -> browser.findElement(By.id("commands")).isDisplayed());
 
-        browser.findElement(By.id("commands")).click();
-        browser.findElement(By.xpath("//button[contains(., 'Show the items')]")).click();
+        press(By.id("commands"));
+        press(By.xpath("//button[contains(., 'Show the items')]"));
         new Actions(browser).sendKeys(Keys.ENTER).perform();
 
         see("#messages", "Cancel 1");
@@ -334,7 +371,7 @@ class PageInBrowserTests {
         for (String place : List.of(".own", ".bot code", ".file a", ".bot button", "#hooks")) {
             see(place, ChatApplication.MARKUP);
         }
-        browser.findElement(By.cssSelector(".bot button")).click();
+        press(By.cssSelector(".bot button"));
         see("#notice", ChatApplication.MARKUP);
 
         assertThat(texts("img, main b, #hooks b")).isEmpty();
@@ -359,6 +396,13 @@ class PageInBrowserTests {
                     "Input.dispatchMouseEvent",
                     Map.of("type", type, "x", point.get(0), "y", point.get(1), "button", "left", "clickCount", count));
         }
+    }
+
+    /** The page draws its buttons anew when the bot's menu arrives, which may be between finding one and clicking it. */
+    private static void press(By button) {
+        patiently()
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(() -> browser.findElement(button).click());
     }
 
     private static void type(String text) {

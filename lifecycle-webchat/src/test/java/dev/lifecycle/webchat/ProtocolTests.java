@@ -18,6 +18,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -139,10 +140,35 @@ class ProtocolTests {
         var bob = new Page().arrive();
         var held = ann.post("poll", "'wait':25,'cursor':" + ann.cursor);
 
-        assertThat(bob.poll("").path("pause").asBoolean()).isTrue();
+        assertThat(bob.poll("").path("pause").asInt()).isEqualTo(2000);
         assertThat(held).isNotDone();
         application.bot.close();
         assertThat(held).isDone();
+    }
+
+    @Test
+    void inACrowdNoBrowserKeepsItsConnection() throws IOException {
+        start(new WebChatOptions().maxHeldRequests(1));
+        var browser = new Page().arrive();
+        browser.headers.put("Connection", "keep-alive");
+        for (int count = 1; count < 8; count++) {
+            new Page().arrive();
+        }
+        assertThat(browser.post("poll", "'wait':0").join().headers()).doesNotContainKey("Connection");
+
+        var overHttp2 = new Page().arrive();
+
+        assertThat(browser.post("poll", "'wait':0").join().headers()).containsEntry("Connection", "close");
+        assertThat(overHttp2.post("poll", "'wait':0").join().headers()).doesNotContainKey("Connection");
+    }
+
+    @Test
+    void aProxyOnThisMachineDoesNotMakeItsClientsLocal() throws IOException {
+        start(new WebChatOptions());
+        var page = new Page().arrive();
+        page.headers.put("X-Forwarded-For", "192.0.2.1");
+
+        assertThat(page.say("a", "hello")).isEqualTo(403);
     }
 
     @Test
@@ -178,11 +204,12 @@ class ProtocolTests {
         final List<String> signals = new ArrayList<>();
         String visitor = "";
         long cursor;
-        private String cookie = "";
+        final Map<String, String> headers = new HashMap<>(Map.of("Origin", "http://localhost"));
 
         Page() throws IOException {
             WebChatResponse hello = post("hello", "'language':'en'").join();
-            cookie = hello.headers().get("Set-Cookie").split(";", 2)[0];
+            headers.put(
+                    "Cookie", "other=1; " + hello.headers().get("Set-Cookie").split(";", 2)[0]);
             visitor = JSON.readTree(hello.body()).path("visitor").asText();
         }
 
@@ -214,13 +241,13 @@ class ProtocolTests {
         }
 
         CompletableFuture<WebChatResponse> post(String call, String fields) {
-            Map<String, String> headers = Map.of("Origin", "http://localhost", "Cookie", "other=1; " + cookie);
+
             return application.adapter.handle(new WebChatRequest(
                     "POST",
                     URI.create("http://localhost/chat/webchat/" + call),
                     "/webchat/" + call,
                     InetAddress.getLoopbackAddress(),
-                    name -> List.of(headers.get(name)),
+                    name -> headers.containsKey(name) ? List.of(headers.get(name)) : List.of(),
                     ("{'visitor':'" + visitor + "'," + fields + "}")
                             .replace('\'', '"')
                             .getBytes(UTF_8)));

@@ -23,7 +23,7 @@ final class PageLoad implements AutoCloseable {
 
     private static final int AT_ONCE = 100;
     private static final int WAIT_SECONDS = 4;
-    private static final int PAUSE_MILLIS = 2000;
+
     private static final int RETRY_MILLIS = 500;
     private static final int PATIENCE_SECONDS = 300;
 
@@ -112,7 +112,7 @@ final class PageLoad implements AutoCloseable {
             };
             if (news.containsKey("pause") && ids.isEmpty()) {
                 wake = ask;
-                vertx.setTimer(PAUSE_MILLIS, timer -> ask.run());
+                vertx.setTimer(news.getLong("pause"), timer -> ask.run());
             } else {
                 ask.run();
             }
@@ -126,6 +126,7 @@ final class PageLoad implements AutoCloseable {
                     .setMethod(HttpMethod.POST)
                     .setAbsoluteURI(origin + "/chat/webchat/" + name)
                     .putHeader("Content-Type", "application/json")
+                    .putHeader("Connection", "keep-alive")
                     .putHeader("Origin", origin)
                     .putHeader("Cookie", cookie);
             http.request(request)

@@ -2,6 +2,7 @@ package dev.lifecycle.benchmarks.webchat;
 
 import dev.lifecycle.benchmarks.harness.Child;
 import dev.lifecycle.benchmarks.harness.Layout;
+import dev.lifecycle.benchmarks.harness.Options;
 import dev.lifecycle.benchmarks.harness.Table;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,29 +19,33 @@ public final class WebChatSuite {
 
     private static final int PAGES = 5000;
     private static final int TALKERS = 50;
-    private static final int ROUNDS = 200;
-    private static final int IDLE_SECONDS = 15;
+    private static final int TEXTS_PER_ROUND = 40;
+    private static final int IDLE_SECONDS = 20;
+    private static final String NETTY =
+            "org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration";
 
     private WebChatSuite() {}
 
     /** Prints one row for each web stack. */
-    public static void run() throws Exception {
+    public static void run(Options options) throws Exception {
+        int texts = TEXTS_PER_ROUND * options.rounds();
         var table = new Table(
                 "The web chat",
-                "The echo bot on SQLite in a heap of 256 MB (512 MB on MVC), with the rate limits raised. First %d pages each send %d texts, after as many to warm up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
-                        .formatted(TALKERS, ROUNDS, PAGES, IDLE_SECONDS),
+                "The echo bot on SQLite in a heap of 256 MB, with the rate limits raised. First %d pages each send %d texts, after as many to warm up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
+                        .formatted(TALKERS, texts, PAGES, IDLE_SECONDS),
                 "Stack",
                 "CPU per update, µs",
                 "CPU of the idle pages, % of a core",
                 "Live heap with them, MB");
-        measure("WebFlux", "reactive", List.of("lifecycle", "webchat"), table);
-        measure("MVC", "servlet", List.of("lifecycle", "webchat", "mvc"), table);
+        measure("WebFlux on Netty", "reactive", false, texts, table);
+        measure("WebFlux on Tomcat", "reactive", true, texts, table);
+        measure("MVC on Tomcat", "servlet", true, texts, table);
         table.print();
     }
 
-    private static void measure(String stack, String type, List<String> libraries, Table table) throws Exception {
+    private static void measure(String stack, String type, boolean tomcat, int texts, Table table) throws Exception {
         List<Path> classPath = new ArrayList<>(List.of(Layout.classes()));
-        for (String set : libraries) {
+        for (String set : tomcat ? List.of("lifecycle", "webchat", "mvc") : List.of("lifecycle", "webchat")) {
             classPath.addAll(Layout.libraries(set));
         }
         int port;
@@ -49,29 +54,31 @@ public final class WebChatSuite {
         }
         Path storage = Files.createTempDirectory("webchat");
         List<String> options = List.of(
-                type.equals("servlet") ? "-Xmx512m" : "-Xmx256m",
+                "-Xmx256m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dspring.main.web-application-type=" + type,
+                "-Dspring.autoconfigure.exclude=" + (tomcat ? NETTY : ""),
                 "-Dserver.address=127.0.0.1",
                 "-Dserver.port=" + port,
                 "-Dlifecycle.storage.directory=" + storage,
                 "-Dlifecycle.webchat.enabled=true",
                 "-Dlifecycle.webchat.visitor-rate=1000000",
                 "-Dlifecycle.webchat.overall-rate=100000000");
+        String name = "webchat-" + type + (tomcat ? "-tomcat" : "-netty");
         String main = "dev.lifecycle.benchmarks.bot.subject.LifecycleEcho";
-        try (Child bot = Child.jvm("webchat-" + type, Layout.JAVA, options, classPath, main);
+        try (Child bot = Child.jvm(name, Layout.JAVA, options, classPath, main);
                 var pages = new PageLoad("http://127.0.0.1:" + port)) {
             pages.open(TALKERS);
-            pages.talk(ROUNDS);
+            pages.talk(texts);
             Duration before = bot.cpu();
-            pages.talk(ROUNDS);
-            long perUpdate = bot.cpu().minus(before).toNanos() / 1000 / (TALKERS * ROUNDS);
+            pages.talk(texts);
+            long perUpdate = bot.cpu().minus(before).toNanos() / 1000 / (TALKERS * texts);
 
             pages.open(PAGES - TALKERS);
             before = bot.cpu();
             TimeUnit.SECONDS.sleep(IDLE_SECONDS);
             long idle = bot.cpu().minus(before).toMillis() / (10 * IDLE_SECONDS);
-            long live = bot.liveBytes("webchat-heap") >> 20;
+            long live = bot.liveBytes(name + "-heap") >> 20;
             pages.talk(1);
             table.row(stack, Long.toString(perUpdate), Long.toString(idle), Long.toString(live));
         } finally {

@@ -27,6 +27,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The chat page's adapter and its routes, where the properties switch it on. */
@@ -68,7 +69,10 @@ public final class WebChatAutoConfiguration {
             // The bot needs the adapter, so it is fetched only when a page asks for its texts.
             Supplier<Translator> texts =
                     SingletonSupplier.of(() -> context.getBean(Bot.class).translator());
-            int held = context.containsBean("servletContext") ? HELD_ON_SERVLETS : Integer.MAX_VALUE;
+            // WebFlux can run in a servlet container too.
+            boolean onServlets = ClassUtils.isPresent("jakarta.servlet.Servlet", context.getClassLoader())
+                    && !context.containsBean("nettyReactiveWebServerFactory");
+            int held = onServlets ? HELD_ON_SERVLETS : Integer.MAX_VALUE;
             return new WebChatAdapter(new WebChatOptions()
                     .hosts(properties.hosts())
                     .languages(properties.languages())

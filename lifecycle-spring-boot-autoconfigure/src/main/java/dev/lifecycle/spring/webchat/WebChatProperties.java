@@ -18,7 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param hooksPanel Whether visitors see their chat's hooks and the owners of all handlers. For development.
  * @param awayTimeout How long a message waits for a visitor who is away.
  * @param maxVisitors How many visitors may have a page open.
- * @param maxHeldRequests How many idle pages may keep a request open; the others ask every two seconds. By default 250 on a servlet
+ * @param maxHeldRequests How many idle pages may keep a request open; the others ask every few seconds. By default 250 on a servlet
  *     container, and else all.
  * @param visitorRate How many messages and presses one visitor may send in a minute, a quarter of them at once.
  * @param overallRate How many messages, presses and arrivals all visitors together may cause in a minute.

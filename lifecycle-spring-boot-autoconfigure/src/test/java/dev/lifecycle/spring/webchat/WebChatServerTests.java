@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.webchat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.adapter.Adapter;
@@ -7,13 +8,24 @@ import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.spring.server.WebApp;
 import dev.lifecycle.test.TestKit;
 import dev.lifecycle.test.WebChatDriver;
+import dev.lifecycle.testing.Waits;
+import dev.lifecycle.webchat.WebChatAdapter;
+import dev.lifecycle.webchat.WebChatRequest;
+import dev.lifecycle.webchat.WebChatResponse;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +80,46 @@ class WebChatServerTests {
                             .statusCode())
                     .isEqualTo(413);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"WEBFLUX_ON_NETTY, false", "WEBFLUX_ON_TOMCAT, true", "MVC_ON_TOMCAT, true"})
+    void aServletContainerKeepsNoConnectionsForThousandsOfPages(WebApp.Stack stack, boolean closes) throws Exception {
+        try (var application = start(stack, "lifecycle.webchat.enabled=true");
+                var browser = new Socket(InetAddress.getByName("127.0.0.1"), application.port)) {
+            WebChatAdapter adapter = application.context.getBean(WebChatAdapter.class);
+            Waits.until(() -> arrives(adapter));
+            Waits.until(() -> IntStream.range(0, 2001).allMatch(visitor -> arrives(adapter)));
+
+            browser.getOutputStream()
+                    .write("GET /chat HTTP/1.1\r\nHost: localhost\r\nConnection: keep-alive\r\n\r\n".getBytes(UTF_8));
+
+            var answer = new BufferedReader(new InputStreamReader(browser.getInputStream(), UTF_8));
+            assertThat(answer.lines()
+                            .takeWhile(line -> !line.isEmpty())
+                            .anyMatch("Connection: close"::equalsIgnoreCase))
+                    .isEqualTo(closes);
+        }
+    }
+
+    private static boolean arrives(WebChatAdapter adapter) {
+        WebChatResponse hello = post(adapter, "hello", "", "{}".getBytes(UTF_8));
+        // The answer names the visitor, which is all that a poll needs.
+        return post(adapter, "poll", hello.headers().get("Set-Cookie"), hello.body())
+                        .status()
+                == 200;
+    }
+
+    private static WebChatResponse post(WebChatAdapter adapter, String call, String cookie, byte[] body) {
+        Map<String, List<String>> headers = Map.of("Origin", List.of("http://localhost"), "Cookie", List.of(cookie));
+        return adapter.handle(new WebChatRequest(
+                        "POST",
+                        URI.create("http://localhost/"),
+                        "/webchat/" + call,
+                        InetAddress.getLoopbackAddress(),
+                        name -> headers.getOrDefault(name, List.of()),
+                        body))
+                .join();
     }
 
     @Test

@@ -71,6 +71,15 @@ public final class PageEndpoints {
     }
 
     public CompletableFuture<WebChatResponse> handle(WebChatRequest request) {
+        // A browser asks for keep-alive over HTTP/1.1 only. HTTP/2 forbids the header, and a proxy shares its
+        // connections among pages.
+        boolean closes =
+                visitors.isCrowded() && !request.headers().apply("Connection").isEmpty();
+        CompletableFuture<WebChatResponse> answer = answer(request);
+        return closes ? answer.thenApply(response -> with(response, "Connection", "close")) : answer;
+    }
+
+    private CompletableFuture<WebChatResponse> answer(WebChatRequest request) {
         if (!serves(request.path())) {
             return refuse(404, "The chat has no such path");
         }

@@ -2,8 +2,6 @@ package dev.lifecycle.webchat.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.message.Media;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 
@@ -48,16 +46,5 @@ public final class PageFiles {
                 file.source() instanceof Media.Local local
                         ? String.valueOf(local.file().getFileName())
                         : ((Media.Bytes) file.source()).fileName());
-    }
-
-    /** The content of an upload. It may block. */
-    static byte[] read(Media file) {
-        try {
-            return file.source() instanceof Media.Local local
-                    ? Files.readAllBytes(local.file())
-                    : ((Media.Bytes) file.source()).content();
-        } catch (IOException unreadable) {
-            throw new UncheckedIOException(unreadable);
-        }
     }
 }

@@ -32,7 +32,14 @@ record RequestGuard(Set<String> hosts) {
     boolean allowsHost(WebChatRequest request) {
         String host = Objects.toString(request.uri().getHost(), "").toLowerCase(Locale.ROOT);
         InetAddress client = request.client();
-        return hosts.contains(host) || (LOOPBACK.contains(host) && client != null && client.isLoopbackAddress());
+        return hosts.contains(host)
+                || (LOOPBACK.contains(host) && client != null && client.isLoopbackAddress() && !isForwarded(request));
+    }
+
+    /** A proxy on this machine has a loopback address, whomever it serves. */
+    private static boolean isForwarded(WebChatRequest request) {
+        return !request.headers().apply("X-Forwarded-For").isEmpty()
+                || !request.headers().apply("Forwarded").isEmpty();
     }
 
     /** HTTPS is taken for the server's own scheme too, as a proxy may have ended it. */

@@ -29,8 +29,11 @@ final class Visitor {
     /** A draft that is not shown again in this time has lost its handler. */
     static final Duration DRAFT_LIFETIME = Duration.ofSeconds(6);
 
+    /** How long a page whose request is not held waits before the next, at least. */
+    static final long PAUSE_MILLIS = 2000;
+
     private static final Duration ACKNOWLEDGED_WITHIN = Duration.ofSeconds(5);
-    private static final Duration GONE_AFTER = Duration.ofSeconds(15);
+    private static final Duration GONE_AFTER = Duration.ofSeconds(20);
     private static final Duration ACTIVE_FOR = Duration.ofSeconds(30);
     private static final int MOST_HELD = 8;
     private static final int KEPT_SIGNALS = 32;
@@ -153,7 +156,7 @@ final class Visitor {
             return completedFuture(newsSince(cursor));
         }
         if (held.size() >= MOST_HELD) {
-            return completedFuture(newsSince(cursor).put("pause", true));
+            return completedFuture(newsSince(cursor).put("pause", PAUSE_MILLIS));
         }
         var request = new Held(cursor, System.nanoTime() + wait.toNanos(), new CompletableFuture<>());
         held.add(request);

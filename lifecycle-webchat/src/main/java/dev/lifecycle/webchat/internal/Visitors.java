@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,12 +33,17 @@ public final class Visitors {
 
     private static final Logger log = LoggerFactory.getLogger(Visitors.class);
     private static final long TICK_MILLIS = 500;
-    private static final int FILE_THREADS = 2;
+    private static final long PAUSE_MILLIS_PER_VISITOR = 2;
+    private static final long LONGEST_PAUSE_MILLIS = 10_000;
+
+    /** An idle connection takes about an eighth of the memory of an open request. */
+    private static final long CONNECTIONS_PER_HELD = 8;
 
     private final Map<String, Visitor> byId = new ConcurrentHashMap<>();
     private final AtomicInteger held = new AtomicInteger();
+    private final AtomicInteger storing = new AtomicInteger();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Threads.named("webchat"));
-    private final ExecutorService fileThreads = Threads.pool(FILE_THREADS, Threads.named("webchat-files"));
+    private final UploadReader uploads = new UploadReader();
     private final int maxVisitors;
     private final int maxHeld;
     private final int visitorRate;
@@ -81,6 +85,11 @@ public final class Visitors {
         return intake != null && !stopped;
     }
 
+    /** Whether there are too many visitors for each to keep a connection between requests. */
+    boolean isCrowded() {
+        return byId.size() > CONNECTIONS_PER_HELD * maxHeld;
+    }
+
     /** Answers a page's request for news, after taking its acknowledgements. Null if there is no room for the visitor. */
     @Nullable
     CompletableFuture<ObjectNode> poll(String id, List<String> acknowledged, long cursor, Duration wait) {
@@ -100,8 +109,14 @@ public final class Visitors {
         }
         return answer.thenApply(news -> {
             held.decrementAndGet();
-            return room || news.path("cursor").asLong() != cursor ? news : news.put("pause", true);
+            return room || news.path("cursor").asLong() != cursor ? news : news.put("pause", pauseOf(visitor));
         });
+    }
+
+    /** The more idle pages there are, the less often each asks, so that together they cause about the same load. */
+    private long pauseOf(Visitor visitor) {
+        long shared = visitor.isActive() ? 0 : byId.size() * PAUSE_MILLIS_PER_VISITOR;
+        return Math.min(Math.max(Visitor.PAUSE_MILLIS, shared), LONGEST_PAUSE_MILLIS);
     }
 
     /** Completes when the update is safe. Null if it is beyond a limit. */
@@ -109,12 +124,18 @@ public final class Visitors {
     CompletableFuture<Void> accept(VisitorUpdate update) {
         Intake current = intake;
         Visitor visitor = admit(update.visitor());
-        if (current == null || visitor == null || !visitor.allowance.tryConsume(1) || !overall.tryConsume(1)) {
+        // A slow storage must not fill the server with open requests.
+        if (current == null
+                || visitor == null
+                || storing.get() >= maxHeld
+                || !visitor.allowance.tryConsume(1)
+                || !overall.tryConsume(1)) {
             return null;
         }
         visitor.wrote();
+        storing.incrementAndGet();
         // Off the inbox's thread, which must not wait for a response to be written.
-        return current.accept(List.of(update)).whenCompleteAsync((safe, refusal) -> {}, timer);
+        return current.accept(List.of(update)).whenCompleteAsync((safe, refusal) -> storing.decrementAndGet(), timer);
     }
 
     private @Nullable Visitor admit(String id) {
@@ -132,7 +153,7 @@ public final class Visitors {
         List<Media> files = visitor == null ? List.of() : visitor.filesOf(changeId);
         return index < 0 || index >= files.size() || files.get(index).source() instanceof Media.Remote
                 ? null
-                : CompletableFuture.supplyAsync(() -> PageFiles.read(files.get(index)), fileThreads);
+                : uploads.read(files.get(index));
     }
 
     /** Completes with the result when a page has stored the change, and fails as away otherwise. */
@@ -167,7 +188,7 @@ public final class Visitors {
         stop();
         timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         timer.shutdown();
-        fileThreads.shutdown();
+        uploads.close();
     }
 
     private void expire() {
