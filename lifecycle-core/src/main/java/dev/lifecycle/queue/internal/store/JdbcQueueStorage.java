@@ -48,7 +48,7 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
             stageOn(connection, changes);
             return true;
         };
-        database.transact(connection -> RowLocks.mayHoldUp(changes) && database.isPostgres()
+        database.transact(connection -> (RowLocks.mayHoldUp(changes) && database.isPostgres())
                 ? RowLocks.unlessLocked(connection, write)
                 : write.on(connection));
     }
