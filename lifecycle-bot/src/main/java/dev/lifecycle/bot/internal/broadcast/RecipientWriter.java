@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.broadcast;
 
+import dev.lifecycle.bot.internal.Digests;
 import dev.lifecycle.bot.internal.broadcast.BroadcastTables.Content;
 import dev.lifecycle.bot.internal.broadcast.BroadcastTables.Recipient;
 import dev.lifecycle.bot.internal.outbox.MessageTemplates;
@@ -9,7 +10,6 @@ import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.time.LifecycleClock;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -156,12 +156,8 @@ final class RecipientWriter {
     }
 
     private static String digest(String description, byte[] content) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            digest.update(description.getBytes(StandardCharsets.UTF_8));
-            return Base64.getEncoder().withoutPadding().encodeToString(digest.digest(content));
-        } catch (NoSuchAlgorithmException missing) {
-            throw new IllegalStateException("Every Java platform has SHA-256", missing);
-        }
+        MessageDigest digest = Digests.sha256();
+        digest.update(description.getBytes(StandardCharsets.UTF_8));
+        return Base64.getEncoder().withoutPadding().encodeToString(digest.digest(content));
     }
 }

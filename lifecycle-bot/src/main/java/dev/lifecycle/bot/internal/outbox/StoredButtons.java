@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.adapter.SendDeferredException;
+import dev.lifecycle.bot.internal.Digests;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.ButtonPayload;
 import dev.lifecycle.bot.message.PayloadType;
@@ -13,8 +14,6 @@ import dev.lifecycle.internal.Futures;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
@@ -144,16 +143,8 @@ public final class StoredButtons {
     }
 
     private static String nameOf(byte[] content) {
-        byte[] hash = Arrays.copyOf(sha256().digest(content), 16);
+        byte[] hash = Arrays.copyOf(Digests.sha256().digest(content), 16);
         return Base64.getUrlEncoder().withoutPadding().encodeToString(hash);
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 
     private static JsonNode read(byte[] entry) {
