@@ -58,7 +58,8 @@ final class Launcher {
     static Child launchSoak(String name, Path storage, String apiUrl, Options options) throws IOException {
         var jvmOptions = new ArrayList<>(HEAP);
         jvmOptions.addAll(lifecycleSettings("1:soak", apiUrl, storage, 0));
-        // Tens of thousands of handlers throw.
+        jvmOptions.add("-Dlifecycle.telegram.rate-limit.enabled=true");
+        // Many handlers throw.
         jvmOptions.add("-Dlogging.exception-conversion-word=%ex{1}");
         jvmOptions.addAll(options.jvmOptions());
         return Child.jvm(name, Layout.JAVA, jvmOptions, classPath(Subject.LIFECYCLE), SoakBot.class.getName());

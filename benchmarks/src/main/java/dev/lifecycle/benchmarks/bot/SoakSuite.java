@@ -35,9 +35,14 @@ public final class SoakSuite {
             new Life(1, false));
 
     private static final int SAMPLES = LIVES.stream().mapToInt(Life::samples).sum();
-    private static final Duration VISIT_INTERVAL = Duration.ofMillis(20);
+
+    // Together these ask for about 22 messages a second, of the 30 that pacing allows.
+    private static final Duration VISIT_INTERVAL = Duration.ofMillis(500);
+    private static final Duration ORDER_INTERVAL = Duration.ofMillis(200);
+    private static final Duration BROADCAST_INTERVAL = Duration.ofSeconds(20);
+
     private static final Duration RELOAD_INTERVAL = Duration.ofSeconds(5);
-    private static final Duration ID_AGE = Duration.ofMinutes(1);
+
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
     private final Options options;
@@ -45,8 +50,8 @@ public final class SoakSuite {
     private final StorageFile storage = new StorageFile(Layout.output("soak"));
     private final Table table = new Table(
             "Soak",
-            "Heap is live heap after a full collection. Answered, waiting and repeated count updates. Ids, failed and"
-                    + " sessions count rows in the storage.",
+            "Heap is live heap after a full collection. Answered, waiting and repeated count updates. The last five"
+                    + " columns count rows in the storage.",
             "Second",
             "Process",
             "Answered",
@@ -60,7 +65,9 @@ public final class SoakSuite {
             "WAL, MB",
             "Ids",
             "Failed",
-            "Sessions");
+            "Sessions",
+            "Staged",
+            "Recipients");
     private final long startNanos = System.nanoTime();
     private int samples;
 
@@ -80,8 +87,7 @@ public final class SoakSuite {
                 soak.table.print();
                 System.out.printf("Calls: %s.%n%n", faults.counts());
             }
-            System.out.printf(
-                    "Updates: %s. A remembered id takes %d bytes.%n", generator.tally(), soak.storage.bytesPerId());
+            System.out.printf("Updates: %s.%n", generator.tally());
             return true;
         } catch (IllegalStateException failure) {
             System.out.println("**Failed** `soak`: " + failure.getMessage());
@@ -93,6 +99,9 @@ public final class SoakSuite {
         FileSystemUtils.deleteRecursively(storage.directory());
         generator.repeat(VISIT_INTERVAL, new Visits());
         generator.repeat(RELOAD_INTERVAL, Visits::reload);
+        var storedWork = new StoredWork();
+        generator.repeat(ORDER_INTERVAL, storedWork::order);
+        generator.repeat(BROADCAST_INTERVAL, storedWork::broadcast);
         boolean afterKill = false;
         for (int number = 1; number <= LIVES.size(); number++) {
             Life life = LIVES.get(number - 1);
@@ -117,7 +126,6 @@ public final class SoakSuite {
             long due = startNanos + options.duration().toNanos() / SAMPLES * ++samples;
             TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
             sample(bot, label);
-            storage.expireIds(ID_AGE);
         }
         if (samples == SAMPLES) {
             generator.stop();
@@ -155,7 +163,9 @@ public final class SoakSuite {
                         megabytes(storage.logBytes()),
                         storage.rows("seen"),
                         storage.rows("failed"),
-                        storage.rows("session"))
+                        storage.rows("session"),
+                        storage.rows("staged"),
+                        storage.rows("broadcast_recipient"))
                 .map(Object::toString)
                 .toArray(String[]::new);
         table.row(cells);
