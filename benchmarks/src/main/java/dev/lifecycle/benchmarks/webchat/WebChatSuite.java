@@ -72,7 +72,7 @@ public final class WebChatSuite {
             pages.talk(texts);
             Duration before = bot.cpu();
             pages.talk(texts);
-            long perUpdate = bot.cpu().minus(before).toNanos() / 1000 / (TALKERS * texts);
+            long perUpdate = bot.cpu().minus(before).toNanos() / 1000 / TALKERS / texts;
 
             pages.open(PAGES - TALKERS);
             before = bot.cpu();
