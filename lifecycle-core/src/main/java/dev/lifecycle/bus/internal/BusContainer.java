@@ -40,6 +40,9 @@ public final class BusContainer {
 
         /** False for a method with no parameter. */
         boolean takesPayload();
+
+        /** Whether it is a method that only queues its work, and gives no future of it. */
+        boolean returnsBeforeItRuns();
     }
 
     /** A handler that passes its calls on to another. */

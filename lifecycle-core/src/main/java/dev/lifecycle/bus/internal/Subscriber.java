@@ -32,6 +32,9 @@ public interface Subscriber {
     /** False for a method with no parameter. */
     boolean takesPayload();
 
+    /** Whether it is a method that only queues its work, and gives no future of it. */
+    boolean returnsBeforeItRuns();
+
     /** Its options. */
     SubscriptionSettings settings();
 

@@ -163,6 +163,12 @@ final class Subscription implements Registration, Subscriber {
         return method == null || method.takesPayload();
     }
 
+    @Override
+    public boolean returnsBeforeItRuns() {
+        BusContainer.BeanHandler method = beanMethod();
+        return method != null && method.returnsBeforeItRuns();
+    }
+
     private BusContainer.@Nullable BeanHandler beanMethod() {
         Target known = lastTarget();
         return known != null && known.handler instanceof BusContainer.BeanHandler method ? method : null;

@@ -102,18 +102,26 @@ final class HandlerDirectory {
     /** Whether a handler is meant for such events, as one that hears everything is not. */
     boolean hasHandlerFor(String typeName, String event) {
         Class<?> type = type(typeName);
-        if (type == null) {
-            return false;
-        }
+        return type != null && current().ids().keySet().stream().anyMatch(handler -> isMeantFor(handler, type, event));
+    }
+
+    /** Refuses to schedule an event that one of its handlers would lose in a failure or a crash. */
+    void requireReliable(Class<?> type, String event) {
         for (Subscriber handler : current().ids().keySet()) {
-            boolean hears = handler.byClass()
-                    ? handler.payloadType() != Object.class
-                    : (event + ".").startsWith(handler.name() + ".");
-            if (hears && handler.isRegistered() && handler.payloadType().isAssignableFrom(type)) {
-                return true;
+            if (handler.returnsBeforeItRuns() && isMeantFor(handler, type, event)) {
+                throw new IllegalStateException(
+                        ("A %s cannot be scheduled: its handler %s is @Async and returns nothing, so the event "
+                                        + "would count as handled before the method has run. Remove @Async, or return a CompletableFuture.")
+                                .formatted(type.getName(), handler.id()));
             }
         }
-        return false;
+    }
+
+    private static boolean isMeantFor(Subscriber handler, Class<?> type, String event) {
+        boolean hears = handler.byClass()
+                ? handler.payloadType() != Object.class
+                : (event + ".").startsWith(handler.name() + ".");
+        return hears && handler.isRegistered() && handler.payloadType().isAssignableFrom(type);
     }
 
     Permits permitsOf(String id) {

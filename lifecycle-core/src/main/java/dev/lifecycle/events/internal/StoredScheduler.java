@@ -50,7 +50,7 @@ final class StoredScheduler implements EventScheduler {
         if (when.isAfter(LATEST)) {
             throw new IllegalArgumentException("A schedule cannot be due after the year 9999, as at " + when + ".");
         }
-        Class<?> type = parts.handlers().storableTypeOf(event);
+        Class<?> type = schedulableTypeOf(event);
         var header =
                 EventHeader.of(parts.nameOf(event), type.getName(), parts.bus().currentTrace(), null);
         StagingChange run = run(id, when, header, parts.codec().write(event, type));
@@ -69,7 +69,7 @@ final class StoredScheduler implements EventScheduler {
     @Override
     public void schedule(String id, String cron, ZoneId zone, Object event) {
         requireUsable(id);
-        Class<?> type = parts.handlers().storableTypeOf(event);
+        Class<?> type = schedulableTypeOf(event);
         byte[] body = parts.codec().write(event, type);
         String definition = String.join("\n", cron, zone.getId(), type.getName(), new String(body, UTF_8));
         String version = UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)).toString();
@@ -139,6 +139,12 @@ final class StoredScheduler implements EventScheduler {
         long due = when.isAfter(Instant.EPOCH) ? when.plusNanos(999_999).toEpochMilli() : 1;
         return new StagingChange.Put(
                 QUEUE, header.id(), null, parts.codec().join(header, body), StagingChange.Priority.NORMAL, due, id);
+    }
+
+    private Class<?> schedulableTypeOf(Object event) {
+        Class<?> type = parts.handlers().storableTypeOf(event);
+        parts.handlers().requireReliable(type, parts.nameOf(event));
+        return type;
     }
 
     private static void requireUsable(String id) {

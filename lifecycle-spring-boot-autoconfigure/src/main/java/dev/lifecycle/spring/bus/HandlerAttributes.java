@@ -61,7 +61,7 @@ final class HandlerAttributes {
                 durable());
     }
 
-    private boolean returnsBeforeItRuns() {
+    boolean returnsBeforeItRuns() {
         return method.method().getReturnType() == void.class
                 && (AnnotatedElementUtils.hasAnnotation(method.method(), Async.class)
                         || AnnotatedElementUtils.hasAnnotation(method.beanType(), Async.class));

@@ -31,6 +31,7 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
     private final BusContainer container;
     private final ApplicationEventPublisher publisher;
     private final boolean once;
+    private final boolean returnsBeforeItRuns;
 
     @GuardedBy("this")
     private List<Registration> registrations = List.of();
@@ -49,8 +50,9 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
         // With the parameter, since overloads of one method are common.
         this.defaultId = owner + "." + method.name() + "("
                 + (takesPayload() ? HandlerSignature.payloadOf(method).getSimpleName() : "") + ")";
-        this.settings = new HandlerAttributes(method, defaultId, context)
-                .settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
+        var attributes = new HandlerAttributes(method, defaultId, context);
+        this.returnsBeforeItRuns = attributes.returnsBeforeItRuns();
+        this.settings = attributes.settings(hooks.isEmpty() ? GenericEvents.of(method) : null);
         this.owner = owner;
         this.engine = engine;
         this.container = container;
@@ -75,6 +77,11 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
     @Override
     public boolean takesPayload() {
         return method.method().getParameterCount() > 0;
+    }
+
+    @Override
+    public boolean returnsBeforeItRuns() {
+        return returnsBeforeItRuns;
     }
 
     synchronized void register() {

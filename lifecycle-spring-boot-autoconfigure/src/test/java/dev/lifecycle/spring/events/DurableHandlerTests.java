@@ -9,6 +9,7 @@ import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.spring.LifecycleHandler;
@@ -42,6 +43,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class DurableHandlerTests {
@@ -109,6 +111,14 @@ class DurableHandlerTests {
         void tell(Ordered order) {
             HEARD.add(order);
             messenger.enqueue(Chat.of("1"), "order " + order.id());
+        }
+    }
+
+    static class Hasty {
+        @Async
+        @LifecycleHandler
+        void on(Parcel parcel) {
+            HEARD.add(parcel);
         }
     }
 
@@ -301,6 +311,19 @@ class DurableHandlerTests {
             });
 
             assertThat(telegram.awaitTexts(1, 2)).containsExactly("order 1", "order 2");
+        }
+    }
+
+    @Test
+    void anEventThatAnAsyncHandlerCouldLoseCannotBeScheduled() {
+        try (var context = start(Map.of("hasty", Hasty.class, "billing", Billing.class))) {
+            EventScheduler scheduler = context.getBean(EventScheduler.class);
+
+            assertThatThrownBy(() -> scheduler.schedule("parcel", Duration.ZERO, new Parcel(1)))
+                    .hasMessageContaining("hasty.on(Parcel) is @Async");
+            scheduler.schedule("order", Duration.ZERO, new Ordered(2));
+
+            expect("invoice 2");
         }
     }
 

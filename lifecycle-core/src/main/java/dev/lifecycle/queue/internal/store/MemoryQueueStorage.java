@@ -127,7 +127,7 @@ public final class MemoryQueueStorage implements QueueStorage {
             count += filter.test(staged.put().payload()) && staging.discard(staged) ? 1 : 0;
         }
         Map<Long, StoredEntry> admitted = contentOf(queue).entries;
-        for (StoredEntry entry : admitted.values()) {
+        for (StoredEntry entry : List.copyOf(admitted.values())) {
             count += filter.test(entry.payload()) && admitted.remove(entry.position()) != null ? 1 : 0;
         }
         return count;
