@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lifecycle.bot.store.Storage;
+import dev.lifecycle.database.DatabaseOptions;
 import dev.lifecycle.database.WriteRejectedException;
 import dev.lifecycle.queue.spi.FinishEffect;
 import dev.lifecycle.queue.spi.QueueChanges;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.sqlite.SQLiteDataSource;
 
 /** The journal and the runs of remembered ids, against a plain list and a plain set. */
 class QueueStorePropertyTests {
@@ -142,6 +144,23 @@ class QueueStorePropertyTests {
                     .isZero();
             inbox.prune(NOW.plus(QueueStore.ID_RETENTION).plusSeconds(1));
             assertThat(inbox.write(Changes.arrival("5050"))).hasSize(1);
+        }
+    }
+
+    @Test
+    void aQueueThatWasMadeBeforeTheChoiceOfSqliteTakesOverTheJournal() {
+        var notPostgres = new SQLiteDataSource();
+        notPostgres.setUrl("jdbc:sqlite::memory:");
+        try (Storage undecided = Storages.automatic(directory, notPostgres, new DatabaseOptions(), () -> {});
+                QueueStore standingBy = undecided.inbox(ACCOUNT)) {
+            try (Storage storage = Storages.sqlite(directory);
+                    QueueStore crashing = storage.inbox(ACCOUNT)) {
+                crashing.tryLock();
+                crashing.write(Changes.arrival("accepted"));
+            }
+
+            assertThat(standingBy.tryLock()).isTrue();
+            assertThat(standingBy.read(0, 10)).extracting(StoredEntry::id).containsExactly("accepted");
         }
     }
 

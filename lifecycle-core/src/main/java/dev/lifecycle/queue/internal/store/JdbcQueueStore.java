@@ -45,7 +45,7 @@ public final class JdbcQueueStore implements QueueStore {
         this.sharesSessions = sharesSessions;
         // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
         // deploy.
-        this.fence = new FencedConnection(name, lock, new Journal(!database.isPostgres()));
+        this.fence = new FencedConnection(name, lock, new Journal(() -> !database.isPostgres()));
         this.effects = EffectWriters.of(writers, new StagedRows(database));
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());

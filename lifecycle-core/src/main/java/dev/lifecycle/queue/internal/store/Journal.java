@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * A queue's newest entries, as one row for each commit. Most entries are finished within moments, and so never cost a row
@@ -34,7 +35,8 @@ final class Journal {
     /** By position, oldest first. */
     private final Map<Long, JournalRow> unfinished = new LinkedHashMap<>();
 
-    private final boolean enabled;
+    private final BooleanSupplier wanted;
+    private boolean enabled;
     private long queueId;
     private long bytesWritten;
     private int writesToBypass;
@@ -42,14 +44,19 @@ final class Journal {
     /** Set from a change until its commit. If that never comes, only the table knows what is unfinished. */
     private boolean uncommitted;
 
-    /** Creates one. Unless it is enabled it takes no entry, and needs no table. */
-    Journal(boolean enabled) {
-        this.enabled = enabled;
+    /**
+     * Creates one. Unless it is wanted it takes no entry, and needs no table.
+     *
+     * @param wanted is asked only on a connection, as it is not known before which database that will be
+     */
+    Journal(BooleanSupplier wanted) {
+        this.wanted = wanted;
     }
 
     /** Takes over whatever an earlier holder of the lock, or an earlier connection, has left. */
     void recover(SqlConnection connection, long queue) throws SQLException {
         queueId = queue;
+        enabled = wanted.getAsBoolean();
         uncommitted = enabled;
         begin(connection);
     }
