@@ -10,7 +10,6 @@ import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnButton;
 import dev.lifecycle.spring.OnCommand;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -39,8 +38,8 @@ class TeaTimer {
     }
 
     @LifecycleHandler
-    CompletableFuture<Void> serve(TeaReady ready) {
-        return bot.messenger(ready.account()).enqueue(ready.chat(), "Your " + ready.tea() + " is ready.");
+    void serve(TeaReady ready) {
+        bot.messenger(ready.account()).enqueue(ready.chat(), "Your " + ready.tea() + " is ready.");
     }
 
     /** Each chat has one timer, so a second /brew replaces the first. */
