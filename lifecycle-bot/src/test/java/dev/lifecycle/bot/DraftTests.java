@@ -13,6 +13,7 @@ import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
@@ -103,6 +104,20 @@ class DraftTests extends BotFixture {
             assertThat(platform.textsTo("1")).containsExactly("so far");
             Waits.until(() -> !words.hasSubscribers());
         }
+    }
+
+    @Test
+    void aMarkdownStreamThatBreaksOffLeavesNoHalfWrittenMarkup() {
+        plugin.onCommand("write", context -> {
+            context.draft().push(Text.markdown("A **milk"));
+            throw new UserError("sorry");
+        });
+        firstShow.complete(null);
+        start(options(previewing));
+
+        platform.say("1", "/write");
+
+        assertThat(platform.awaitTexts("1", 2)).first().isEqualTo("A milk");
     }
 
     @Test

@@ -77,9 +77,14 @@ final class DefaultDraft implements Draft {
 
     @Override
     public void finish() {
+        finish(false);
+    }
+
+    /** As {@link #finish()}. A text that is cut short may end in the middle of its markup. */
+    void finish(boolean cutShort) {
         writing.lock();
         try {
-            send(takeRest());
+            send(takeRest(cutShort));
         } finally {
             writing.unlock();
         }
@@ -103,13 +108,13 @@ final class DefaultDraft implements Draft {
         return full;
     }
 
-    private synchronized List<Text> takeRest() {
+    private synchronized List<Text> takeRest(boolean cutShort) {
         if (finished) {
             return List.of();
         }
         finished = true;
         closePage();
-        return text.finish();
+        return cutShort ? text.finishAsShown() : text.finish();
     }
 
     private void closePage() {

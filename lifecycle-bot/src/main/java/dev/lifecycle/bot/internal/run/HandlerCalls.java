@@ -123,7 +123,7 @@ final class HandlerCalls {
             reply = Reply.text(text.toString());
         }
         if (reply != null) {
-            context.replies.finishDrafts();
+            context.replies.finishDrafts(false);
             context.replies.sendResult(context.session.withStepTokens(reply), question);
         }
     }

@@ -302,20 +302,20 @@ final class Replies {
         }
     }
 
-    void finishDrafts() {
+    void finishDrafts(boolean cutShort) {
         List<DefaultDraft> open;
         synchronized (this) {
             open = drafts;
         }
-        open.forEach(DefaultDraft::finish);
+        open.forEach(draft -> draft.finish(cutShort));
     }
 
     /** Finishes the drafts and refuses further ones, which nothing would finish. */
-    void endDrafts() {
+    void endDrafts(boolean cutShort) {
         synchronized (this) {
             draftsEnded = true;
         }
-        finishDrafts();
+        finishDrafts(cutShort);
     }
 
     void handlerEnded() {

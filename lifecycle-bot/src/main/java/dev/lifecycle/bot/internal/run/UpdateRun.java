@@ -242,8 +242,8 @@ final class UpdateRun {
             afterTheFact(() -> hooks.commandExecuted(command.trigger().name(), command.typed(), thrown));
         }
         try {
-            replies.endDrafts();
             boolean endedWell = thrown == null && delivery.interruption() == null;
+            replies.endDrafts(!endedWell);
             conclude(endedWell ? saveSession() : thrown);
             if (event != null
                     && !event.startsLifetime()

@@ -64,6 +64,15 @@ public final class TextPager {
         return pages;
     }
 
+    /** As {@link #finish}, for a text that was cut short: its half-written markup stays as the preview has shown it. */
+    public List<Text> finishAsShown() {
+        if (tail.length() > 0) {
+            settled.resume(tail.preview());
+            tail.takeAll();
+        }
+        return finish();
+    }
+
     private void endMarkdown() {
         if (tail.length() > 0) {
             settled.resume(tail.takeAll());
