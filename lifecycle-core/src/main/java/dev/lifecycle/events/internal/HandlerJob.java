@@ -70,7 +70,13 @@ final class HandlerJob extends EventJob {
         result.whenComplete((value, failure) -> {
             if (failure == null) {
                 settle();
-                writes.end().thenRun(() -> finish(Ending.DONE));
+                writes.end().whenComplete((nothing, refusal) -> {
+                    if (refusal == null) {
+                        finish(Ending.DONE);
+                    } else {
+                        failed(handler, header, payload, refusal);
+                    }
+                });
             } else if (interruption() == null) {
                 failed(handler, header, payload, Failures.unwrap(failure));
             }

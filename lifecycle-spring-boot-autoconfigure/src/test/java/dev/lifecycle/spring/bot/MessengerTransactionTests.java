@@ -7,6 +7,10 @@ import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -61,6 +65,22 @@ class MessengerTransactionTests extends BotApplicationFixture {
         released.set(true);
         messenger.send(1, "third").join();
         assertThat(telegram.textsSentTo(1)).containsExactly("reply", "first", "third");
+    }
+
+    @Test
+    void aStorageInAnotherDatabaseThatIsStuckFailsNoTransaction() throws SQLException {
+        start("sqlite");
+        ask("/echo started");
+
+        try (Connection file = DriverManager.getConnection(
+                        "jdbc:sqlite:" + directory.resolve("lifecycle.db") + "?busy_timeout=20000");
+                Statement sql = file.createStatement()) {
+            sql.execute("BEGIN IMMEDIATE");
+            messenger.send(1, "first");
+            transactions.executeWithoutResult(transaction -> messenger.send(1, "second"));
+        }
+
+        assertThat(telegram.awaitTexts(1, 3)).containsExactly("started", "first", "second");
     }
 
     @Test

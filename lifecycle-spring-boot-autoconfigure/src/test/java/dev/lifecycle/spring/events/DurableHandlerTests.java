@@ -283,6 +283,25 @@ class DurableHandlerTests {
     }
 
     @Test
+    void anEventRunsAgainIfTheStorageRefusedTheMessageOfItsHandler() {
+        try (FakeTelegram telegram = FakeTelegram.start();
+                var context = start(
+                        Map.of("notices", Notices.class),
+                        "--lifecycle.telegram.token=" + telegram.token(),
+                        "--lifecycle.telegram.api-url=" + telegram.apiUrl())) {
+            // A sequence is not rolled back, so only the first message is refused.
+            outside.execute(
+                    "CREATE SEQUENCE tries; ALTER TABLE lifecycle_staged ADD CHECK (queue NOT LIKE 'outbox:%' OR nextval('tries') > 1)");
+
+            context.getBean(TransactionTemplate.class)
+                    .executeWithoutResult(transaction -> context.publishEvent(new Ordered(1)));
+
+            assertThat(telegram.awaitTexts(1, 1)).containsExactly("order 1");
+            expect(new Ordered(1), new Ordered(1));
+        }
+    }
+
+    @Test
     void anEventIsNotFinishedBeforeTheMessageOfItsHandlerIsStored() {
         try (FakeTelegram telegram = FakeTelegram.start();
                 var context = start(

@@ -104,7 +104,7 @@ final class DefaultMessenger implements Messenger {
             return message;
         }
         if (ThreadContext.unitOfWork() instanceof WriteBarrier barrier) {
-            barrier.finishAfter(message.safe());
+            barrier.finishAfter(message.kept());
         }
         UpdateScope answered = inOwnChat ? scope : null;
         SendFailedException overflow = outbox.capacity.refusalFor(chat.id());
@@ -193,6 +193,10 @@ final class DefaultMessenger implements Messenger {
         try {
             List<StagingChange> changes = outbox.store().changesFor(id, message.envelope, message.body);
             CompletableFuture<Void> earlier = unstored.get(message.chatId());
+            if (earlier != null && !canJoin(transaction)) {
+                // It goes to the same writer, so an outage of the storage need not fail the application's transaction.
+                earlier = outbox.afterTurnsOf(message.chatId());
+            }
             if (earlier != null && !Deadline.in(LONGEST_WAIT_FOR_EARLIER).await(earlier)) {
                 throw new RejectedExecutionException(
                         "An earlier message for chat %s is still not stored after %d s, and this one would overtake it. Try again later."
@@ -210,6 +214,10 @@ final class DefaultMessenger implements Messenger {
         }
     }
 
+    private boolean canJoin(CallerTransaction transaction) {
+        return outbox.parts.storage().queues().stageIn(transaction, List.of());
+    }
+
     private void follow(PendingMessage message, CompletableFuture<Void> stored) {
         stored.whenComplete((nothing, wrapped) -> {
             Throwable failure = wrapped == null ? null : Failures.unwrap(wrapped);
@@ -225,6 +233,7 @@ final class DefaultMessenger implements Messenger {
 
     private void refuse(PendingMessage message, Throwable cause) {
         outbox.hooks.warn(message.envelope.chat(), cause);
+        message.refusal = cause;
         message.fail(cause);
     }
 }

@@ -288,6 +288,16 @@ public final class Outbox {
         return owner != null && owner.owns(entry) ? owner : null;
     }
 
+    /** Completes when the chat's messages so far are sent, or on their way into the storage. */
+    CompletableFuture<Void> afterTurnsOf(String chat) {
+        var reached = new CompletableFuture<Void>();
+        turns.inTurn(chat, () -> {
+            reached.complete(null);
+            return null;
+        });
+        return reached;
+    }
+
     void inTurnAfterCommit(PendingMessage message, KeyedExecutor.Task step) {
         message.commit.thenAccept(committed -> {
             if (committed) {

@@ -39,6 +39,9 @@ public final class PendingMessage {
 
     volatile boolean aborted;
 
+    /** Why the storage did not take it, if it did not. */
+    volatile @Nullable Throwable refusal;
+
     private final CompletableFuture<Void> safe = new CompletableFuture<>();
     private final CallbackPool callbacks;
 
@@ -53,6 +56,14 @@ public final class PendingMessage {
     /** Completes when a crash can no longer lose the message, or it has failed. Not for users' code. */
     public CompletableFuture<Void> safe() {
         return safe;
+    }
+
+    /** As {@link #safe}, but it fails if the message was neither sent nor kept anywhere. */
+    CompletableFuture<Void> kept() {
+        return safe.thenCompose(nothing -> {
+            Throwable cause = refusal;
+            return cause == null ? safe : CompletableFuture.failedFuture(cause);
+        });
     }
 
     /** Completes when it has been sent or has failed. Not for users' code. */
