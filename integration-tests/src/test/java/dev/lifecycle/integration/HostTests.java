@@ -17,10 +17,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compares the application in src/it/host with and without each starter. All runs share one database. */
+@Tag("slow")
 class HostTests {
 
     private static final String MAPPER_PROPERTY = "spring.jpa.properties.hibernate.type.json_format_mapper";

@@ -17,10 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Does what the tutorials tell their reader to do, with the applications that they show. */
+@Tag("slow")
 class TutorialTests {
 
     private static final String TEA_TIMER = "tea-timer/target/tea-timer-1.jar";

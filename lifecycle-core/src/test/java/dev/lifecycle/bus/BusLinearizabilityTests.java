@@ -2,9 +2,11 @@ package dev.lifecycle.bus;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each test explores the interleavings of its threads with Lincheck's model checker. */
+@Tag("slow")
 class BusLinearizabilityTests {
 
     private static final int INTERLEAVINGS = 200;

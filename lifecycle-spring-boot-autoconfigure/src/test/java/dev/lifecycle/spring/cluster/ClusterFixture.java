@@ -16,11 +16,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Runs nodes of {@link NodeApplication} on a real broker and PostgreSQL, with a new topic and database for each test. */
+@Tag("slow")
 abstract class ClusterFixture {
 
     static final int PARTITIONS = 12;

@@ -11,10 +11,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs {@link ChildApplication} against a fake Telegram. Its processes share a directory, and so an SQLite file. */
+@Tag("slow")
 abstract class ProcessFixture {
 
     static final String UNPACED = "--lifecycle.telegram.rate-limit.enabled=false";
