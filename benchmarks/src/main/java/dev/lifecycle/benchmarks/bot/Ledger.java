@@ -29,6 +29,8 @@ final class Ledger {
         }
     }
 
+    private static final int MOST_REPORTED = 10;
+
     private final Map<Long, Queue<Question>> openByChat = new HashMap<>();
     private long open;
     private long answered;
@@ -55,7 +57,11 @@ final class Ledger {
                     }
                     open--;
                     answered++;
-                    reordered += oldest ? 0 : 1;
+                    if (!oldest && ++reordered <= MOST_REPORTED) {
+                        System.err.printf(
+                                "In chat %d, '%s' came before '%s'%n",
+                                chat, text, questions.element().answer());
+                    }
                     return question;
                 }
             }
