@@ -298,6 +298,23 @@ class OutboxTests extends TelegramFixture {
     }
 
     @Test
+    void aScenesWaitingQuestionsCountOnceInTheChatsBacklog() {
+        plugin.onCommand("begin", context -> Move.enter("form", "ask").reply("0"))
+                .scene(Scene.named("form", Void.class)
+                        .step("ask", (context, none) -> Move.stay().reply(context.text())))
+                .onCommand("wrong", context -> {
+                    throw new UserError("no");
+                });
+        floodLimit(1);
+        Bot bot = start(pacedOnTheClock());
+        List.of("/begin", "1", "2", "3", "/wrong").forEach(text -> telegram.say(1, text));
+        awaitFinished(bot, 5);
+        catchUp(bot);
+
+        assertThat(telegram.textsSentTo(1)).containsExactly("0", "1", "2", "3", "no");
+    }
+
+    @Test
     void anExpiredMessageIsDroppedWhileItWaits() {
         floodLimit(1);
         Bot bot = start(pacedOnTheClock());

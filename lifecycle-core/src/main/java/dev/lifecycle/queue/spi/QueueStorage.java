@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface QueueStorage extends AutoCloseable {
 
+    /** Begins the id of an entry that only marks a place in its lane, and so is no part of the lane's size. */
+    String MARKER = "marker:";
+
     /** {@code sqlite}, {@code datasource} or {@code memory}. */
     String backend();
 
@@ -89,7 +92,7 @@ public interface QueueStorage extends AutoCloseable {
     @Nullable
     Set<String> busyLanes(String queue, int mostEntries);
 
-    /** How many such entries the lane has, counted up to the given number. */
+    /** How many such entries the lane has, but for {@linkplain #MARKER markers}, counted up to the given number. */
     int laneSize(String queue, String lane, int most);
 
     /** The lane's first staged bulk entries that have a due time, in the order of their staging. They have no position. */

@@ -7,6 +7,7 @@ import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.FailedEntry;
+import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.io.IOException;
 import java.time.Duration;
@@ -66,7 +67,7 @@ public final class MessageStore {
     public StagingChange afterMessagesOf(Chat chat, StagingChange.Put followUp) {
         return new StagingChange.Put(
                 queue,
-                UUID.randomUUID().toString(),
+                QueueStorage.MARKER + UUID.randomUUID(),
                 chat.id(),
                 EntryCodec.followUp(followUp),
                 StagingChange.Priority.NORMAL);

@@ -66,9 +66,11 @@ final class LaneQueries {
 
     /** As {@link QueueStorage#laneSize}. */
     static int size(Database database, String queue, String lane, int most) {
-        String count = "SELECT count(*) FROM (SELECT 1" + ADMITTED + " AND lane = ? UNION ALL SELECT 1" + NORMAL
-                + " AND due_at = 0 AND lane = ? UNION ALL SELECT 1" + BULK
-                + " AND lane = ? AND due_at + 0 = 0 LIMIT ?) AS counted";
+        String counts = " NOT LIKE '" + QueueStorage.MARKER + "%'";
+        String count = "SELECT count(*) FROM (SELECT 1" + ADMITTED + " AND lane = ? AND update_id" + counts
+                + " UNION ALL SELECT 1" + NORMAL + " AND due_at = 0 AND lane = ? AND entry_id" + counts
+                + " UNION ALL SELECT 1" + BULK + " AND lane = ? AND due_at + 0 = 0 AND entry_id" + counts
+                + " LIMIT ?) AS counted";
         return database.query(count, row -> (int) row.number(1), queue, lane, queue, lane, queue, lane, most)
                 .get(0);
     }

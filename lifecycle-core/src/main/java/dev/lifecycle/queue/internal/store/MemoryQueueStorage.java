@@ -146,7 +146,8 @@ public final class MemoryQueueStorage implements QueueStorage {
     @Override
     public @Nullable Set<String> busyLanes(String queue, int mostEntries) {
         synchronized (staging) {
-            List<String> lanes = lanes(queue).limit(mostEntries + 1L).toList();
+            List<String> lanes =
+                    lanes(queue, id -> true).limit(mostEntries + 1L).toList();
             return lanes.size() > mostEntries ? null : new HashSet<>(lanes);
         }
     }
@@ -154,7 +155,10 @@ public final class MemoryQueueStorage implements QueueStorage {
     @Override
     public int laneSize(String queue, String lane, int most) {
         synchronized (staging) {
-            return (int) lanes(queue).filter(lane::equals).limit(most).count();
+            return (int) lanes(queue, id -> !id.startsWith(MARKER))
+                    .filter(lane::equals)
+                    .limit(most)
+                    .count();
         }
     }
 
@@ -171,12 +175,13 @@ public final class MemoryQueueStorage implements QueueStorage {
     @Override
     public void close() {}
 
-    private Stream<String> lanes(String queue) {
+    private Stream<String> lanes(String queue, Predicate<String> ids) {
         return Stream.concat(
                 contentOf(queue).entries.values().stream()
+                        .filter(entry -> ids.test(entry.id()))
                         .map(StoredEntry::lane)
                         .filter(Objects::nonNull),
-                staging.lanes(queue));
+                staging.lanes(queue, ids));
     }
 
     private void keepAsFailed(StagingChange.Fail fail) {

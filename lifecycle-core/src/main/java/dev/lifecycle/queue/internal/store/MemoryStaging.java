@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -133,10 +134,10 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
     }
 
     /** The lane of each entry that is due at once. Synchronize on this object until the stream has ended. */
-    synchronized Stream<String> lanes(String queue) {
+    synchronized Stream<String> lanes(String queue, Predicate<String> ids) {
         return Stream.concat(entries(queue, Priority.NORMAL).stream(), entries(queue, Priority.BULK).stream())
                 .map(Staged::put)
-                .filter(put -> put.dueAtMillis() == 0)
+                .filter(put -> put.dueAtMillis() == 0 && ids.test(put.id()))
                 .map(Put::lane)
                 .filter(Objects::nonNull);
     }
