@@ -15,7 +15,9 @@ import dev.lifecycle.testing.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,5 +137,39 @@ class LongMessageTests extends TelegramFixture {
         assertThat(telegram.calls("editMessageText"))
                 .map(call -> call.param("text"))
                 .containsExactly("One two", "One two");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 1000})
+    void aStreamOfSeveralMessagesEndsDuringAFloodLimitAndAnEndlessOneIsHeldBack(int pages) {
+        var asked = new AtomicInteger();
+        Flow.Publisher<String> stream = subscriber -> subscriber.onSubscribe(new Flow.Subscription() {
+            @Override
+            public void request(long count) {
+                CompletableFuture.runAsync(() -> {
+                    if (asked.incrementAndGet() <= pages) {
+                        subscriber.onNext("a".repeat(4096));
+                    } else {
+                        subscriber.onComplete();
+                    }
+                });
+            }
+
+            @Override
+            public void cancel() {}
+        });
+        plugin.onCommand("stream", context -> stream);
+        floodLimitAt("a");
+        Bot bot = start(pacedOnTheClock().drainTimeout(Duration.ofMillis(100)));
+
+        telegram.say(1, "/stream");
+
+        if (pages == 3) {
+            Waits.until(
+                    () -> asked.get() > pages && bot.accounts().get(0).inbox().stored() == 0);
+        }
+        Waits.until(() -> bot.waitingMessages(bot.accounts().get(0).name()).join() >= Math.min(pages, 21));
+        assertThat(asked).hasValueLessThan(25);
+        assertThat(initials()).isEmpty();
     }
 }

@@ -7,6 +7,8 @@ import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Text;
 import dev.lifecycle.queue.internal.QueueThreads;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -19,6 +21,9 @@ final class DefaultDraft implements Draft {
 
     private static final Logger log = LoggerFactory.getLogger(DefaultDraft.class);
     private static final CompletableFuture<?> NOTHING = CompletableFuture.completedFuture(null);
+
+    /** More than any usual answer has, so that a flood limit holds up only a stream that may be endless. */
+    private static final int PAGES_AHEAD = 20;
 
     /** One message's worth. */
     private static final class Page {
@@ -45,7 +50,10 @@ final class DefaultDraft implements Draft {
     private boolean changed;
     private boolean showingOrResting;
     private Future<?> nextShow = NOTHING;
-    private volatile CompletableFuture<?> lastSend = NOTHING;
+    private volatile CompletableFuture<?> awaitedSend = NOTHING;
+
+    /** The sends of the latest pages, oldest first. Only the holder of {@link #writing} uses it. */
+    private final Deque<CompletableFuture<?>> latestSends = new ArrayDeque<>(2);
 
     DefaultDraft(Replies replies, QueueThreads threads) {
         this.replies = replies;
@@ -90,9 +98,9 @@ final class DefaultDraft implements Draft {
         }
     }
 
-    /** Completes when the full pages so far have settled; a producer that waits for it cannot outrun the platform. */
+    /** Completes when all but the latest pages have been sent; a producer that waits for it cannot outrun the platform. */
     CompletableFuture<?> whenCaughtUp() {
-        return lastSend;
+        return awaitedSend;
     }
 
     /** Adds to the text, and gives the messages that are full. The first of them takes the current preview's place. */
@@ -127,7 +135,10 @@ final class DefaultDraft implements Draft {
         for (int index = 0; index < messages.size(); index++) {
             Preview preview = index == 0 ? page.preview : replies.newPreview();
             if (!messages.get(index).toString().isBlank()) {
-                lastSend = replies.finish(preview, Reply.of(messages.get(index)));
+                latestSends.add(replies.finish(preview, Reply.of(messages.get(index))));
+                if (latestSends.size() > PAGES_AHEAD) {
+                    awaitedSend = latestSends.remove();
+                }
             }
         }
     }
