@@ -142,6 +142,27 @@ class SceneExpiryTests extends ConversationFixture {
     }
 
     @Test
+    void theKitWaitsForAnExpiryThatFollowsARemovedOne() {
+        begin("maps");
+        for (int round = 1; round <= 5; round++) {
+            ann.send("done").expectReply("Done.");
+            kit.awaitIdle();
+            clock.advance(LIFETIME.dividedBy(2));
+            ann.send("/quiz maps").expectReply("Well?");
+            kit.awaitIdle();
+            clock.advance(LIFETIME.dividedBy(2));
+            kit.awaitIdle();
+
+            clock.advance(LIFETIME);
+            kit.awaitIdle();
+
+            assertThat(expired).hasSize(round);
+            ann.nextReply();
+            ann.send("/quiz maps").expectReply("Well?");
+        }
+    }
+
+    @Test
     void theKitWaitsForAnExpiryThatIsHeldAfterAStart() {
         begin("maps");
         kit.restart();

@@ -265,7 +265,10 @@ public final class TestKit implements AutoCloseable {
 
     /** Not to be called without a bot, whose classes may then be missing. */
     private boolean botsAreIdle() {
-        return bots.stream().allMatch(TestKit::hasFinishedAll) && bots.stream().allMatch(TestKit::hasSentAll);
+        // The inboxes come twice, as a question that has gone starts its scene's lifetime through one.
+        return bots.stream().allMatch(TestKit::hasFinishedAll)
+                && bots.stream().allMatch(TestKit::hasSentAll)
+                && bots.stream().allMatch(TestKit::hasFinishedAll);
     }
 
     /** A call on an inbox is answered after it has taken what is due, such as a scene's expiry, or else the next call is. */

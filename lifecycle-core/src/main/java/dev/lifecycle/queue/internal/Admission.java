@@ -101,9 +101,10 @@ final class Admission {
         return isDue(normal) || isDue(bulk);
     }
 
-    /** Whether an entry's time has come, and {@link JobFactory#holdsTimedEntries} keeps it staged. Thread-safe. */
+    /** Whether an entry's time has come, and {@link JobFactory#holdsTimedEntries} or a pause keeps it staged. Thread-safe. */
     boolean holdsBackDue() {
-        return holdingTimed && normal.nextDueMillis.get() <= threads.clock().millis();
+        return (holdingTimed || System.nanoTime() - gatherUntilNanos < 0)
+                && normal.nextDueMillis.get() <= threads.clock().millis();
     }
 
     void close() {
@@ -134,10 +135,13 @@ final class Admission {
             // More are expected, so their writers need not wake this thread meanwhile.
             known.someAreReady.set(true);
         }
-        if (!wasTimed) {
-            nextPollNanos = pollWasAt;
-        } else if (rows.isEmpty()) {
+        // Only the earliest due time was known, and its entry may have been removed since.
+        long nextDue = wasTimed ? store.stagedDue().of(priority) : Long.MAX_VALUE;
+        if (rows.isEmpty() && nextDue <= now.toEpochMilli()) {
             nextPollNanos += TimeUnit.MILLISECONDS.toNanos(SKIPPED_PAUSE_MILLIS);
+        } else {
+            known.nextDueMillis.accumulateAndGet(nextDue, Math::min);
+            nextPollNanos = pollWasAt;
         }
     }
 

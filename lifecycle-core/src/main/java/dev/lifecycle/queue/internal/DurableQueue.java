@@ -141,7 +141,7 @@ public final class DurableQueue<T> {
         return lockLost.copy();
     }
 
-    /** Whether {@link JobFactory#holdsTimedEntries} keeps an entry staged whose time has come. */
+    /** Whether {@link JobFactory#holdsTimedEntries} or a pause keeps an entry staged whose time has come. */
     public boolean holdsBackDue() {
         return admission != null && holdsLock() && admission.holdsBackDue();
     }
