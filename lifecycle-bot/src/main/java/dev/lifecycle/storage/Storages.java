@@ -22,7 +22,12 @@ public final class Storages {
      * {@code org.xerial:sqlite-jdbc}, and a local file system.
      */
     public static Storage sqlite(Path directory) {
-        return new JdbcStorage(new SqliteDatabase(directory, new DatabaseOptions()));
+        return sqlite(directory, new DatabaseOptions());
+    }
+
+    /** As {@link #sqlite(Path)}, with options. */
+    public static Storage sqlite(Path directory, DatabaseOptions options) {
+        return new JdbcStorage(new SqliteDatabase(directory, options));
     }
 
     /** As {@link #automatic(Path, DataSource, DatabaseOptions, Runnable)}, with the tables created and migrated as needed. */

@@ -240,18 +240,40 @@ class StorageContractTests {
         }
 
         @Test
-        void boundsFailedUpdatesByCountAndAge() {
-            finish(add(inbox, ids(QueueStore.FAILED_LIMIT + 2)), true);
+        void keepsFailedUpdatesOfAnyNumberAndAgeUnlessOnTheHeap() {
+            int count = QueueStore.FAILED_LIMIT + 2;
+            finish(add(inbox, ids(count)), true);
 
             inbox.prune(NOW.plus(Duration.ofDays(6)));
-            assertThat(inbox.failed(Integer.MAX_VALUE))
-                    .hasSize(QueueStore.FAILED_LIMIT)
-                    .last()
-                    .extracting(FailedEntry::id)
-                    .isEqualTo("a2");
+            assertThat(inbox.failed(Integer.MAX_VALUE)).hasSize(storage.isDurable() ? count : QueueStore.FAILED_LIMIT);
 
-            inbox.prune(NOW.plus(Duration.ofDays(8)));
-            assertThat(inbox.failed(10)).isEmpty();
+            inbox.prune(NOW.plus(Duration.ofDays(400)));
+            assertThat(inbox.failed(Integer.MAX_VALUE)).hasSize(storage.isDurable() ? count : 0);
+        }
+
+        @Test
+        void keepsWhereAnUpdateFailedForAsLongAsItCanBeReplayed() {
+            long position = add(inbox, "a1").get(0).position();
+            var point = new SessionChange(
+                    "failed a1", new Session("scene", "step", "1 true", NOW.plus(Duration.ofDays(8))));
+            var failure = new FailedEntry("a1", NOW, "Type", "why", "a", null);
+            inbox.write(new QueueChanges(
+                    List.of(),
+                    Map.of(),
+                    Map.of(position, failure),
+                    Map.of(position, List.of(point)),
+                    List.of(position)));
+            ValueStore values = storage.values("test:1");
+            int kept = storage.isDurable() ? 1 : 0;
+
+            inbox.prune(NOW.plus(Duration.ofDays(30)));
+            inbox.replay("a1", NOW);
+            inbox.prune(NOW.plus(Duration.ofDays(60)));
+            assertThat(values.sessions(List.of(point.key()))).hasSize(kept);
+
+            finish(inbox.read(0, 1), false);
+            inbox.prune(NOW.plus(Duration.ofDays(90)));
+            assertThat(values.sessions(List.of(point.key()))).isEmpty();
         }
 
         @Test

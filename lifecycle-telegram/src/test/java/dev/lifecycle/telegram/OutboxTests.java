@@ -23,6 +23,7 @@ import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.hooks.MessageFailed.Reason;
 import dev.lifecycle.queue.spi.QueueStore;
+import dev.lifecycle.queue.spi.UndeliverableException;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.UploadedFile;
@@ -266,6 +267,12 @@ class OutboxTests extends TelegramFixture {
                 .singleElement()
                 .extracting("id", "key", "errorMessage")
                 .containsExactly(failure.messageId(), "1", failure.error().getMessage());
+        boolean expires = reason == Reason.BLOCKED || reason == Reason.CHAT_GONE;
+        assertThat(bot.failedMessages(ACCOUNT, 1).join().get(0).errorType())
+                .isEqualTo((expires
+                                ? UndeliverableException.class
+                                : failure.error().getClass())
+                        .getName());
         assertThat(bot.replayMessage(ACCOUNT, failure.messageId()).join()).isTrue();
         assertThat(telegram.awaitTexts(1, 1)).containsExactly("hello");
         assertThat(bot.failedMessages(ACCOUNT, 10).join()).isEmpty();

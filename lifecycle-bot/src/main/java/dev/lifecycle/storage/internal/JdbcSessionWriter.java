@@ -4,6 +4,8 @@ import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.internal.store.EffectWriter;
+import dev.lifecycle.queue.internal.store.QueueName;
+import dev.lifecycle.queue.spi.QueueStore;
 import java.sql.SQLException;
 import java.time.Instant;
 
@@ -32,6 +34,16 @@ record JdbcSessionWriter(String account) implements EffectWriter<SqlConnection, 
 
     @Override
     public void prune(SqlConnection connection, Instant now) throws SQLException {
+        // The entry "failed ID" says where in a scene that update failed, so it lasts while the update can be replayed.
+        String ofUpdate = " WHERE update_id = substr(lifecycle_session.name, length('failed ') + 1) AND account IN"
+                + " (SELECT id FROM lifecycle_account queue WHERE substr(queue.name || '" + QueueName.SEPARATOR
+                + "', 1, length(?)) = ?))";
+        String renew =
+                "UPDATE lifecycle_session SET expires_at = ? WHERE account_name = ? AND expires_at < ? AND name LIKE 'failed %'"
+                        + " AND (EXISTS (SELECT 1 FROM lifecycle_failed" + ofUpdate
+                        + " OR EXISTS (SELECT 1 FROM lifecycle_inbox" + ofUpdate + ")";
+        String queues = account + QueueName.SEPARATOR;
+        connection.update(renew, now.plus(QueueStore.FAILED_RETENTION), account, now, queues, queues, queues, queues);
         connection.update("DELETE FROM lifecycle_session WHERE account_name = ? AND expires_at < ?", account, now);
     }
 }

@@ -73,6 +73,11 @@ public final class AutomaticDatabase implements Database {
     }
 
     @Override
+    public FailureLimits failureLimits() {
+        return expected().failureLimits();
+    }
+
+    @Override
     public String backend() {
         return expected().backend();
     }

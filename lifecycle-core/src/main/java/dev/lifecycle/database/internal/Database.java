@@ -55,6 +55,9 @@ public interface Database extends AutoCloseable {
         return "datasource".equals(backend());
     }
 
+    /** The limits that the application has set on failed entries. */
+    FailureLimits failureLimits();
+
     /** Removes the copies of deleted rows from the database's log, where that is up to its client. */
     void eraseDeleted();
 

@@ -28,6 +28,7 @@ public final class PostgresDatabase implements Database {
     private final PostgresConnections connections;
     private final GroupCommit commits;
     private final UseCount uses;
+    private final FailureLimits failureLimits;
     private final DataSource dataSource;
     private volatile @Nullable Layout layout;
 
@@ -37,6 +38,7 @@ public final class PostgresDatabase implements Database {
     /** Creates one that has no connection yet. */
     public PostgresDatabase(DataSource dataSource, DatabaseOptions options) {
         this.dataSource = dataSource;
+        this.failureLimits = FailureLimits.of(options);
         this.connector = new PostgresConnector(dataSource, options);
         var kept = new PostgresConnections(connector);
         this.connections = kept;
@@ -114,6 +116,11 @@ public final class PostgresDatabase implements Database {
     /** Does nothing: the server vacuums its tables and recycles its log. */
     @Override
     public void eraseDeleted() {}
+
+    @Override
+    public FailureLimits failureLimits() {
+        return failureLimits;
+    }
 
     @Override
     public String backend() {

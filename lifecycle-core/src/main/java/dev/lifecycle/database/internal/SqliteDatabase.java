@@ -33,6 +33,7 @@ public final class SqliteDatabase implements Database {
     private final SharedConnection writer;
     private final GroupCommit commits;
     private final UseCount uses;
+    private final FailureLimits failureLimits;
 
     // These are used only by the thread whose turn it is on the writer.
     private final OpenFiles openFiles = new OpenFiles();
@@ -42,6 +43,7 @@ public final class SqliteDatabase implements Database {
     /** Creates one that has touched no file yet. */
     public SqliteDatabase(Path directory, DatabaseOptions options) {
         this.files = new SqliteFiles(directory);
+        this.failureLimits = FailureLimits.of(options);
         Path file = files.database();
         this.migrations = new Migrations("sqlite", FIND_VERSION_TABLE, file.toString(), options.initializeSchema());
         this.reader = new SharedConnection(file.toString(), () -> SqliteDriver.open(file));
@@ -97,6 +99,11 @@ public final class SqliteDatabase implements Database {
     @Override
     public void eraseDeleted() {
         uses.during(() -> writer.call(SqliteDatabase::emptyLog));
+    }
+
+    @Override
+    public FailureLimits failureLimits() {
+        return failureLimits;
     }
 
     @Override

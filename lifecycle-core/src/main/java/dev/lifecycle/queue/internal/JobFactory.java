@@ -45,7 +45,7 @@ public interface JobFactory<T> {
         return false;
     }
 
-    /** Whether failed entries stay until an operator replays or discards them, whatever their age and number. */
+    /** Whether failed entries stay until an operator replays or discards them, whatever the storage's limits on failures. */
     default boolean keepsFailed() {
         return false;
     }

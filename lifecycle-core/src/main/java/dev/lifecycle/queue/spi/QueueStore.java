@@ -22,10 +22,10 @@ public interface QueueStore extends AutoCloseable {
     /** How long an id is remembered. Telegram redelivers for a day, and may reuse ids after a week. */
     Duration ID_RETENTION = Duration.ofHours(25);
 
-    /** How long a failed entry is kept. */
+    /** How long an {@linkplain UndeliverableException undeliverable} message is kept by default, and any failed entry on the heap. */
     Duration FAILED_RETENTION = Duration.ofDays(7);
 
-    /** How many failed entries are kept; the oldest go first. */
+    /** How many failed entries a queue on the heap keeps; the oldest go first. */
     int FAILED_LIMIT = 10_000;
 
     /**

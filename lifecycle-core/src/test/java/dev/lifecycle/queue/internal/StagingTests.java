@@ -19,6 +19,7 @@ import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StagingChange.Priority;
 import dev.lifecycle.queue.spi.StagingChange.Put;
 import dev.lifecycle.queue.spi.StoredEntry;
+import dev.lifecycle.queue.spi.UndeliverableException;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
@@ -58,6 +59,7 @@ class StagingTests {
     private final List<String> ran = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> release = new CompletableFuture<>();
     private CallerTransaction transaction;
+    private final DatabaseOptions options = new DatabaseOptions();
     private DataSource postgres;
     private QueueStorage storage;
     private StagingWriter writer;
@@ -68,9 +70,8 @@ class StagingTests {
             postgres = Postgres.dataSource(Postgres.shared().newDatabase());
         }
         storage = switch (backend) {
-            case "postgres" ->
-                new JdbcQueueStorage(new PostgresDatabase(postgres, new DatabaseOptions().schema("Own")));
-            case "sqlite" -> new JdbcQueueStorage(new SqliteDatabase(directory, new DatabaseOptions()));
+            case "postgres" -> new JdbcQueueStorage(new PostgresDatabase(postgres, options.schema("Own")));
+            case "sqlite" -> new JdbcQueueStorage(new SqliteDatabase(directory, options));
             default -> new MemoryQueueStorage();
         };
         var breaker = new CircuitBreaker(storage::backend, storage::location, Duration.ofSeconds(1), bus);
@@ -373,6 +374,7 @@ class StagingTests {
     @ParameterizedTest
     @ValueSource(strings = {"memory", "sqlite", "postgres"})
     void aFailedEntryIsCleanedUpAfterWhenItIsDiscardedCrowdedOutOrExpired(String backend) {
+        options.failedLimit(QueueStore.FAILED_LIMIT).failedRetention(QueueStore.FAILED_RETENTION);
         start(backend, 16);
         List<StagingChange> changes = new ArrayList<>();
         for (int i = 0; i < QueueStore.FAILED_LIMIT + 2; i++) {
@@ -391,11 +393,31 @@ class StagingTests {
         }
         storage.stage(changes);
 
+        assertThat(storage.backlog("q", clock.instant()).later()).isZero();
         assertThat(storage.discard("q", "f5")).isTrue();
         clock.advance(Duration.ofMinutes(1));
         Waits.eventually(() -> assertThat(ran).containsExactlyInAnyOrder("after f0", "after f5"));
 
         clock.advance(Duration.ofDays(8));
         Waits.until(() -> ran.contains("after f9"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "postgres"})
+    void byDefaultOnlyAnUndeliverableEntryExpires(String backend) {
+        start(backend, 16);
+        for (Class<?> error : List.of(IllegalStateException.class, UndeliverableException.class)) {
+            var failed = new FailedEntry(error.getSimpleName(), clock.instant(), error.getName(), "why", "lane", null);
+            storage.stage(List.of(new StagingChange.Fail("q", failed, new byte[0])));
+        }
+
+        queue.request(store -> store.prune(clock.instant().plus(Duration.ofDays(6))))
+                .join();
+        assertThat(storage.failed("q", 10)).hasSize(2);
+
+        clock.advance(Duration.ofDays(8));
+        Waits.eventually(() -> assertThat(storage.failed("q", 10))
+                .extracting(FailedEntry::id)
+                .containsExactly("IllegalStateException"));
     }
 }

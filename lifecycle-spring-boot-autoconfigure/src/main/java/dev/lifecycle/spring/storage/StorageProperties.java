@@ -16,6 +16,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param cooldown How long storage calls fail fast after three failed attempts.
  * @param schema The PostgreSQL schema of the tables. By default they are found by the connection's search path.
  * @param initializeSchema Whether the storage creates and migrates its tables: always, the default, or never.
+ * @param failedRetention How long failed updates and messages are kept. By default until they are replayed or discarded,
+ *     and a message to a chat that is blocked or gone for 7 days.
+ * @param failedLimit How many failures each inbox and outbox keeps. By default there is no limit.
  */
 @ConfigurationProperties("lifecycle.storage")
 public record StorageProperties(
@@ -26,7 +29,9 @@ public record StorageProperties(
         Duration cooldown,
 
         @Nullable String schema,
-        @Nullable InitializeSchema initializeSchema) {
+        @Nullable InitializeSchema initializeSchema,
+        @Nullable Duration failedRetention,
+        @Nullable Integer failedLimit) {
 
     /** What the properties change of the default options. */
     DatabaseOptions toOptions() {
@@ -36,6 +41,12 @@ public record StorageProperties(
         }
         if (initializeSchema != null) {
             options.initializeSchema(initializeSchema == InitializeSchema.ALWAYS);
+        }
+        if (failedRetention != null) {
+            options.failedRetention(failedRetention);
+        }
+        if (failedLimit != null) {
+            options.failedLimit(failedLimit);
         }
         return options;
     }

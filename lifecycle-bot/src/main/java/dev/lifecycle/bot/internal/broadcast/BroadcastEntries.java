@@ -70,10 +70,10 @@ record BroadcastEntries(String account, String queue, MessageTemplates templates
         return entry.id().startsWith(MESSAGE);
     }
 
-    /** A list can have thousands of users who have left, and they would push the real failures out. */
+    /** A list can have thousands of users who have left, and they would bury the real failures. */
     @Override
     public boolean keeps(MessageFailed.Reason reason) {
-        return !isUnreachable(reason);
+        return !EntryOwner.isUnreachable(reason);
     }
 
     @Override
@@ -86,15 +86,12 @@ record BroadcastEntries(String account, String queue, MessageTemplates templates
             } else if (sent instanceof SentMessage message) {
                 ledger.count(part(id, 2), part(id, 3), BroadcastResult.SENT, message::files);
             } else if (isMessage(entry)) {
-                BroadcastResult result = isUnreachable(failure) ? BroadcastResult.UNREACHABLE : BroadcastResult.FAILED;
+                BroadcastResult result =
+                        EntryOwner.isUnreachable(failure) ? BroadcastResult.UNREACHABLE : BroadcastResult.FAILED;
                 ledger.count(part(id, 2), part(id, 3), result, List::of);
             }
             ledger.feed();
         });
-    }
-
-    private static boolean isUnreachable(MessageFailed.@Nullable Reason reason) {
-        return reason == MessageFailed.Reason.BLOCKED || reason == MessageFailed.Reason.CHAT_GONE;
     }
 
     private static long part(String id, int index) {

@@ -24,4 +24,9 @@ public interface EntryOwner {
      * @param failure why not, if that is known
      */
     FinishEffect effectOf(StoredEntry entry, @Nullable Object sent, MessageFailed.@Nullable Reason failure);
+
+    /** Whether the reason is that the recipient has blocked the bot or is gone. */
+    static boolean isUnreachable(MessageFailed.@Nullable Reason reason) {
+        return reason == MessageFailed.Reason.BLOCKED || reason == MessageFailed.Reason.CHAT_GONE;
+    }
 }

@@ -13,6 +13,7 @@ import dev.lifecycle.hooks.MessageSending;
 import dev.lifecycle.hooks.MessageSent;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.queue.internal.Job;
+import dev.lifecycle.queue.spi.UndeliverableException;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -72,6 +73,11 @@ final class MessageHooks {
 
     MessageFailed.Reason reasonOf(Throwable cause) {
         return cause instanceof SendFailedException own ? own.reason() : adapter.reasonOf(cause);
+    }
+
+    /** The error with which a failed message is kept. */
+    Throwable toKeep(Throwable cause) {
+        return EntryOwner.isUnreachable(reasonOf(cause)) ? new UndeliverableException(cause) : cause;
     }
 
     /** How many hooks are still to be heard. */

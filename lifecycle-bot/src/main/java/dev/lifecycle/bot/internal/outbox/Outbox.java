@@ -346,7 +346,8 @@ public final class Outbox {
     void keepAsFailed(PendingMessage message, Throwable cause, @Nullable Job job) {
         String id = message.id;
         CompletableFuture.supplyAsync(
-                        () -> store.changesForFailed(id, message.envelope, message.body, cause), parts.callbacks())
+                        () -> store.changesForFailed(id, message.envelope, message.body, hooks.toKeep(cause)),
+                        parts.callbacks())
                 .thenCompose(changes -> parts.staging().stage(changes, null))
                 .whenComplete((nothing, unkept) -> {
                     if (unkept != null) {

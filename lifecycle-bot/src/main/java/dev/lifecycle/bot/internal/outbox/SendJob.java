@@ -304,10 +304,10 @@ final class SendJob extends Job {
         if (!keptAsFailed) {
             finish(Ending.CANCELLED);
         } else if (releases()) {
-            addEffects(outbox.store().failure(message.id(), envelope, message.payload(), cause));
+            addEffects(outbox.store().failure(message.id(), envelope, message.payload(), outbox.hooks.toKeep(cause)));
             finish(Ending.DONE);
         } else {
-            fail(cause);
+            fail(outbox.hooks.toKeep(cause));
         }
     }
 

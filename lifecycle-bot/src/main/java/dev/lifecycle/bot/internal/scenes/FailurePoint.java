@@ -36,7 +36,7 @@ record FailurePoint(String scene, String step, int visit, boolean takenByStep) {
     }
 
     SessionChange toChange(String updateId, Instant now) {
-        // The failure's own time is taken a little later, at its commit.
+        // The heap drops the failure within this time. A database renews the entry for as long as it keeps the failure.
         Instant expiry = now.plus(QueueStore.FAILED_RETENTION).plus(Duration.ofDays(1));
         return new SessionChange(
                 SessionKeys.failureOf(updateId), new Session(scene, step, visit + " " + takenByStep, expiry));

@@ -22,6 +22,10 @@ final class BacklogQueries {
     private static final String OF_QUEUE = " WHERE account = (SELECT id FROM lifecycle_account WHERE name = ?)";
     private static final String STAGED = " FROM lifecycle_staged WHERE queue = ? AND priority = ? AND due_at ";
 
+    /** What cleans up after a failed entry is no work that waits. */
+    private static final String NO_CLEAN_UP = " AND (due_at < " + Long.MAX_VALUE + " OR coalesce(name, '') NOT LIKE '"
+            + StagingChange.cleanUpName("%") + "')";
+
     private BacklogQueries() {}
 
     /** As {@link QueueStorage#backlogs}. */
@@ -41,7 +45,7 @@ final class BacklogQueries {
         for (StagingChange.Priority priority : StagingChange.Priority.values()) {
             int code = StagedRows.code(priority);
             due += count(database, STAGED + "<= ?", queue, code, now);
-            later += count(database, STAGED + "> ?", queue, code, now);
+            later += count(database, STAGED + "> ?" + NO_CLEAN_UP, queue, code, now);
             oldest = Math.min(oldest, first(database, "SELECT due_at" + STAGED + "> 0 ORDER BY due_at", queue, code));
             oldest = Math.min(
                     oldest, first(database, "SELECT ? - " + waited + STAGED + "= 0 ORDER BY id", now, queue, code));

@@ -5,7 +5,9 @@ import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
+import dev.lifecycle.queue.spi.UndeliverableException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -100,8 +102,36 @@ public record FailedRows(Database database, String queue) {
         return database.transact(connection -> drop(connection, "DELETE" + ONE, prefix(), prefix(), id));
     }
 
+    /**
+     * Deletes the entries of one partition that are past the application's limits. If it has set no retention, only undeliverable
+     * messages expire.
+     *
+     * @param lastPruned the time of the last call, so that the entries which are kept for good are not read each time
+     */
+    void dropPastLimits(SqlConnection connection, long partition, Instant lastPruned, Instant now) throws SQLException {
+        String delete = "DELETE FROM lifecycle_failed WHERE account = ? AND ";
+        Duration retention = database.failureLimits().retention();
+        Integer count = database.failureLimits().count();
+        if (retention != null) {
+            drop(connection, delete + "failed_at < ?", partition, now.minus(retention));
+        } else {
+            drop(
+                    connection,
+                    delete + "failed_at >= ? AND failed_at < ? AND error_type = ?",
+                    partition,
+                    lastPruned.minus(QueueStore.FAILED_RETENTION),
+                    now.minus(QueueStore.FAILED_RETENTION),
+                    UndeliverableException.class.getName());
+        }
+        if (count != null) {
+            String surplus = "update_id IN (SELECT update_id FROM lifecycle_failed WHERE account = ?"
+                    + " ORDER BY failed_at DESC LIMIT 2000000000 OFFSET ?)";
+            drop(connection, delete + surplus, partition, partition, count);
+        }
+    }
+
     /** Runs a statement that deletes failed entries for good, makes their clean-up due, and tells whether there were any. */
-    boolean drop(SqlConnection connection, String delete, Object... values) throws SQLException {
+    private boolean drop(SqlConnection connection, String delete, Object... values) throws SQLException {
         List<@Nullable Object[]> cleanUps = connection.query(
                 delete + " RETURNING update_id",
                 row -> new @Nullable Object[] {queue, StagingChange.cleanUpName(row.text(1))},

@@ -31,6 +31,7 @@ public final class JdbcQueueStore implements QueueStore {
     private final EffectWriters<SqlConnection> effects;
     private final ChangeWriter writer;
     private final FailedRows failedRows;
+    private Instant lastPruned = Instant.EPOCH;
 
     private record SessionLock(String key, DatabaseLock lock) {}
 
@@ -188,9 +189,6 @@ public final class JdbcQueueStore implements QueueStore {
 
     @Override
     public boolean prune(Instant now, boolean keepFailed) {
-        String oldFailures = "DELETE FROM lifecycle_failed WHERE account = ? AND failed_at < ?";
-        String surplusFailures = "DELETE FROM lifecycle_failed WHERE account = ? AND update_id IN (SELECT update_id"
-                + " FROM lifecycle_failed WHERE account = ? ORDER BY failed_at DESC LIMIT 2000000000 OFFSET ?)";
         String oldIds = "DELETE FROM lifecycle_seen WHERE account = ? AND update_id IN"
                 + " (SELECT update_id FROM lifecycle_seen WHERE account = ? AND seen_at < ? ORDER BY seen_at LIMIT ?)";
         long queue = fence.queueId();
@@ -198,8 +196,7 @@ public final class JdbcQueueStore implements QueueStore {
             // An unfinished entry would keep the texts of the finished ones in its row of the journal.
             fence.journal().checkpoint(connection);
             if (!keepFailed) {
-                failedRows.drop(connection, oldFailures, queue, now.minus(FAILED_RETENTION));
-                failedRows.drop(connection, surplusFailures, queue, queue, FAILED_LIMIT);
+                failedRows.dropPastLimits(connection, queue, lastPruned, now);
             }
             // Partitions share what their effects wrote, so it is pruned once, with the whole queue.
             if (!name.isPartition()) {
@@ -207,6 +204,7 @@ public final class JdbcQueueStore implements QueueStore {
             }
             return connection.update(oldIds, queue, queue, now.minus(ID_RETENTION), IDS_PER_PRUNE);
         });
+        lastPruned = now;
         database.eraseDeleted();
         return forgotten == IDS_PER_PRUNE;
     }

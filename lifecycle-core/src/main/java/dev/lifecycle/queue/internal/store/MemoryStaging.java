@@ -182,9 +182,18 @@ final class MemoryStaging implements EffectWriter<MemoryTransaction, StagingChan
     synchronized long[] dueTimes(String queue) {
         LongStream.Builder times = LongStream.builder();
         for (Priority priority : Priority.values()) {
-            entries(queue, priority).forEach(staged -> times.add(staged.put().dueAtMillis()));
+            entries(queue, priority).stream()
+                    .map(Staged::put)
+                    .filter(put -> !isIdleCleanUp(put))
+                    .forEach(put -> times.add(put.dueAtMillis()));
         }
         return times.build().toArray();
+    }
+
+    /** What cleans up after a failed entry is no work that waits. */
+    private static boolean isIdleCleanUp(Put put) {
+        String name = put.name();
+        return put.dueAtMillis() == Long.MAX_VALUE && name != null && name.startsWith(StagingChange.cleanUpName(""));
     }
 
     synchronized long firstDue(String queue, Priority priority) {
