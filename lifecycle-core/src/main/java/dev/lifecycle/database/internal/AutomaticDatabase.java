@@ -6,6 +6,7 @@ import dev.lifecycle.SetupException;
 import dev.lifecycle.database.DatabaseOptions;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -19,6 +20,7 @@ public final class AutomaticDatabase implements Database {
 
     private final SqliteDatabase sqlite;
     private final @Nullable PostgresDatabase postgres;
+    private final @Nullable DataSource dataSource;
     private final Runnable beforeUsingFile;
     private volatile @Nullable Database chosen;
 
@@ -31,7 +33,21 @@ public final class AutomaticDatabase implements Database {
             Path directory, @Nullable DataSource dataSource, DatabaseOptions options, Runnable beforeUsingFile) {
         this.sqlite = new SqliteDatabase(directory, options);
         this.postgres = dataSource == null ? null : new PostgresDatabase(dataSource, options);
+        this.dataSource = dataSource;
         this.beforeUsingFile = beforeUsingFile;
+    }
+
+    /** Whether an existing file is used though the data source is PostgreSQL. It may borrow a connection, and is false if it gets none. */
+    public boolean bypassesPostgres() {
+        if (dataSource == null || !(expected() instanceof SqliteDatabase) || !sqlite.exists()) {
+            return false;
+        }
+        try (Connection connection = dataSource.getConnection()) {
+            return PostgresConnector.isPostgres(connection.getMetaData());
+        } catch (SQLException | RuntimeException unreachable) {
+            // The file works without it, so another database's outage must not stop the application.
+            return false;
+        }
     }
 
     @Override

@@ -137,9 +137,13 @@ final class PostgresConnector {
         }
     }
 
+    static boolean isPostgres(DatabaseMetaData database) throws SQLException {
+        return "PostgreSQL".equals(database.getDatabaseProductName());
+    }
+
     private void requirePostgres(DatabaseMetaData database) throws SQLException {
         String product = database.getDatabaseProductName();
-        otherProduct = !"PostgreSQL".equals(product);
+        otherProduct = !isPostgres(database);
         if (otherProduct || database.getDatabaseMajorVersion() < OLDEST_VERSION) {
             throw new SetupException(
                     "The datasource storage needs PostgreSQL %d or later, but the application's DataSource is %s %s."

@@ -41,15 +41,21 @@ public final class StorageAutoConfiguration {
         @ConditionalOnMissingBean
         Storage lifecycleStorage(
                 StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
-            return properties.backend() == StorageProperties.Backend.MEMORY
-                    ? Storages.memory()
-                    : new JdbcStorage(database(properties, dataSources, environment, () -> {}));
+            if (properties.backend() == StorageProperties.Backend.MEMORY) {
+                return Storages.memory();
+            }
+            Database database = database(properties, dataSources, environment, () -> {});
+            BypassedPostgres.warn(database);
+            return new JdbcStorage(database);
         }
 
         @Bean(destroyMethod = "")
         @Lazy
         @ConditionalOnMissingBean
         QueueStorage lifecycleQueueStorage(Storage storage) {
+            if (storage instanceof JdbcStorage jdbc) {
+                BypassedPostgres.refuse(jdbc.database());
+            }
             return storage.queues();
         }
     }
@@ -63,10 +69,12 @@ public final class StorageAutoConfiguration {
         @ConditionalOnMissingBean
         QueueStorage lifecycleQueueStorage(
                 StorageProperties properties, ObjectProvider<DataSource> dataSources, Environment environment) {
-            return properties.backend() == StorageProperties.Backend.MEMORY
-                    ? new MemoryQueueStorage()
-                    : new JdbcQueueStorage(
-                            database(properties, dataSources, environment, () -> refuseFile(properties)));
+            if (properties.backend() == StorageProperties.Backend.MEMORY) {
+                return new MemoryQueueStorage();
+            }
+            Database database = database(properties, dataSources, environment, () -> refuseFile(properties));
+            BypassedPostgres.refuse(database);
+            return new JdbcQueueStorage(database);
         }
 
         /** A file cannot share the application's transactions, so without a bot it is used only when asked for. */

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.queue.QueueState;
+import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.bot.BotApplicationFixture;
 import dev.lifecycle.testing.Postgres;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 class StorageChoiceTests extends BotApplicationFixture {
 
@@ -30,6 +35,37 @@ class StorageChoiceTests extends BotApplicationFixture {
         assertThat(backendOf(applicationOn(postgres, Echo.class))).isEqualTo("sqlite");
         assertThat(backendOf(applicationOn(postgres, Echo.class), "lifecycle.storage.backend=datasource"))
                 .isEqualTo("datasource");
+    }
+
+    static class Ledger {
+        @LifecycleHandler(value = "paid", durable = true)
+        void book(String order) {}
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anExistingFileTakesNoDurableEventsFromPostgresUnlessChosen(CapturedOutput output) {
+        String postgres = Postgres.shared().newDatabase();
+        assertThat(backendOf(applicationOn("jdbc:sqlite::memory:", Echo.class, Ledger.class)))
+                .isEqualTo("sqlite");
+        assertThat(output).doesNotContain("has PostgreSQL");
+
+        assertThat(backendOf(applicationOn(postgres, Echo.class))).isEqualTo("sqlite");
+        assertThat(output).contains("messages cannot be part of the application's transactions");
+        assertThatThrownBy(() -> run(applicationOn(postgres, Echo.class, Ledger.class)))
+                .rootCause()
+                .hasMessageContainingAll("lifecycle.db", "durable events", "lifecycle.storage.backend=sqlite");
+        assertThat(backendOf(applicationOn(postgres, Echo.class, Ledger.class), "lifecycle.storage.backend=sqlite"))
+                .isEqualTo("sqlite");
+    }
+
+    @Test
+    void aLimitOnFailuresThatWouldKeepNoneIsRefused() {
+        for (String limit : List.of("lifecycle.storage.failed-limit", "lifecycle.storage.failed-retention")) {
+            assertThatThrownBy(() -> run(application(Echo.class), limit + "=0"))
+                    .rootCause()
+                    .hasMessageContaining(limit);
+        }
     }
 
     @Test
