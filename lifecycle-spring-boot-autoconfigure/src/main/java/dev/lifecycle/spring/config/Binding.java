@@ -3,17 +3,21 @@ package dev.lifecycle.spring.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
+import dev.lifecycle.spring.internal.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.AbstractBindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.bind.validation.ValidationBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.boot.validation.MessageInterpolatorFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -60,6 +64,15 @@ final class Binding<T> implements Supplier<T> {
         BindHandler handler = annotation == null || annotation.ignoreUnknownFields()
                 ? BindHandler.DEFAULT
                 : new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
+        List<String> secrets = new ArrayList<>();
+        handler = new AbstractBindHandler(handler) {
+            @Override
+            public @Nullable Object onSuccess(
+                    ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
+                noteSecret(name, result, secrets);
+                return super.onSuccess(name, target, context, result);
+            }
+        };
         try {
             T bound = binder.bindOrCreate(
                     prefix,
@@ -67,7 +80,15 @@ final class Binding<T> implements Supplier<T> {
                     new ValidationBindHandler(handler, validators.toArray(Validator[]::new)));
             return () -> current = bound;
         } catch (BindException failure) {
-            throw new InvalidValuesException(failure);
+            throw new InvalidValuesException(failure, secrets);
+        }
+    }
+
+    private static void noteSecret(ConfigurationPropertyName name, Object bound, List<String> secrets) {
+        if (bound instanceof String text
+                && !text.isEmpty()
+                && Secrets.inProperty(name.toString(), text).equals(Secrets.MASK)) {
+            secrets.add(text);
         }
     }
 

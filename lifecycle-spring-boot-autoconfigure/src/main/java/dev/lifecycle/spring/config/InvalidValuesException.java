@@ -1,6 +1,9 @@
 package dev.lifecycle.spring.config;
 
 import dev.lifecycle.internal.Failures;
+import dev.lifecycle.spring.internal.Secrets;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.springframework.beans.TypeMismatchException;
@@ -16,8 +19,20 @@ final class InvalidValuesException extends Exception {
 
     private static final long serialVersionUID = 1L;
 
-    InvalidValuesException(BindException failure) {
-        super(describe(failure), null, false, false);
+    /** Creates one that hides those values, which the class's own message may quote. */
+    InvalidValuesException(BindException failure, List<String> secrets) {
+        super(masked(describe(failure), secrets), null, false, false);
+    }
+
+    private static String masked(String text, List<String> secrets) {
+        String masked = text;
+        // The longest first, since one may hold another.
+        for (String secret : secrets.stream()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList()) {
+            masked = masked.replace(secret, Secrets.MASK);
+        }
+        return Secrets.inText(masked);
     }
 
     private static String describe(BindException failure) {

@@ -26,6 +26,23 @@ public final class Secrets {
     private static final Pattern USER_INFO = Pattern.compile("(://|:thin:)\\S{1,2000}@");
     private static final Pattern QUERY = Pattern.compile("(://[^\\s?]{0,2000}\\?)(\\S+)");
 
+    /** Credentials that show what they are: a JWT, a private key, and the keys of Stripe, GitHub, AWS, Google and AI services. */
+    private static final Pattern CREDENTIAL = Pattern.compile(
+            "(?<![\\w-])(?:eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*|(?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|AIza)[\\w-]{16,}"
+                    + "|sk-(?=[\\w-]*[A-Z])[\\w-]{32,}|A[KS]IA[A-Z0-9]{16})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\s\\S]*");
+
+    /** A path's segment that says that a later one grants access, as in a webhook's URL or a link to reset a password. */
+    private static final Pattern SECRET_FOLLOWS = Pattern.compile(
+            "(?:^|[/._-])(?:(?:web)?hooks?|tokens?|secrets?|(?:api)?keys?|password|reset|verify|verification|confirm|confirmation|invites?"
+                    + "|invitations?|activate|activation|magic|unsubscribe)(?=[/._-])",
+            Pattern.CASE_INSENSITIVE);
+
+    /** Neither lower-case words nor a number. */
+    private static final Pattern OPAQUE = Pattern.compile("(?![a-z_.-]*$|\\d*$)[\\w.~%=+-]{16,}");
+
+    private static final int SHORTEST_OPAQUE = 16;
+    private static final Pattern URL = Pattern.compile("://[^\\s?#\"']++");
+
     private Secrets() {}
 
     /** The URL without user info and fragment, with its query values masked and its path as {@link #inPath}. */
@@ -33,23 +50,59 @@ public final class Secrets {
         String authority = Objects.toString(url.getRawAuthority(), "");
         String query = url.getRawQuery();
         return (url.getScheme() == null ? "" : url.getScheme() + "://")
-                + authority.substring(authority.lastIndexOf('@') + 1)
-                + inPath(Objects.toString(url.getRawPath(), ""))
+                + withoutOpaqueSegments(authority.substring(authority.lastIndexOf('@') + 1)
+                        + withoutNamedSecrets(Objects.toString(url.getRawPath(), "")))
                 + (query == null ? "" : "?" + inQuery(query));
     }
 
-    /** The path with a bot's token masked, and the values of parameters such as {@code ;jsessionid=}. */
+    /**
+     * The path with these masked: a bot's token, the values of parameters such as {@code ;jsessionid=}, known kinds of credential, and
+     * long codes after a word such as {@code webhook} or {@code reset}.
+     */
     public static String inPath(String path) {
+        return withoutOpaqueSegments(withoutNamedSecrets(path));
+    }
+
+    /** Takes a path, with or without a host before it. */
+    private static String withoutOpaqueSegments(String path) {
+        if (!hasLongSegment(path)) {
+            return path;
+        }
+        String masked = CREDENTIAL.matcher(path).replaceAll(MASK);
+        Matcher word = SECRET_FOLLOWS.matcher(masked);
+        int start = word.find() ? masked.indexOf('/', word.end()) : -1;
+        return start < 0
+                ? masked
+                : masked.substring(0, start)
+                        + Arrays.stream(masked.substring(start).split("/", -1))
+                                .map(segment -> OPAQUE.matcher(segment).matches() ? MASK : segment)
+                                .collect(Collectors.joining("/"));
+    }
+
+    /** Spares most requests the patterns. */
+    private static boolean hasLongSegment(String path) {
+        int length = 0;
+        for (int i = 0; i < path.length() && length < SHORTEST_OPAQUE; i++) {
+            length = path.charAt(i) == '/' ? 0 : length + 1;
+        }
+        return length == SHORTEST_OPAQUE;
+    }
+
+    private static String withoutNamedSecrets(String path) {
         boolean plain = path.indexOf(':') < 0 && path.indexOf('%') < 0 && path.indexOf(';') < 0;
         return plain
                 ? path
                 : withoutBotTokens(PATH_PARAMETER_VALUE.matcher(path).replaceAll("$1" + MASK));
     }
 
-    /** The text with these masked: user info and query values of URLs, bots' tokens, and the like of {@code pwd=x}. */
+    /** The text with these masked: the secrets in URLs, bots' tokens, known kinds of credential, and the like of {@code pwd=x}. */
     public static String inText(String text) {
         String masked = QUERY.matcher(USER_INFO.matcher(text).replaceAll("$1" + MASK + "@"))
                 .replaceAll(url -> Matcher.quoteReplacement(url.group(1) + inQuery(url.group(2))));
+        masked = URL.matcher(masked)
+                .replaceAll(url -> Matcher.quoteReplacement(
+                        "://" + withoutOpaqueSegments(url.group().substring(3))));
+        masked = CREDENTIAL.matcher(masked).replaceAll(MASK);
         return withoutBotTokens(SECRET_ASSIGNMENT.matcher(masked).replaceAll("$1" + MASK));
     }
 

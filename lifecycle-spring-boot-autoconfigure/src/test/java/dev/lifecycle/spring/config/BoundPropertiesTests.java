@@ -115,6 +115,26 @@ class BoundPropertiesTests {
         });
     }
 
+    record Login(String password, String url) {
+        Login {
+            if (password != null && url != null) {
+                throw new IllegalArgumentException(password + " is too short for " + url);
+            }
+        }
+    }
+
+    @Test
+    void aClasssOwnMessageShowsNoSecret() {
+        runner.run(context -> {
+            var config = context.getBean(LifecycleConfig.class);
+            context.getBean(LiveProperties.class).bind("login", Login.class);
+            config.set("login.password", "hunter2");
+
+            assertThatThrownBy(() -> config.set("login.url", "redis://ada:hunter3@cache"))
+                    .hasMessageEndingWith("*** is too short for redis://***@cache.");
+        });
+    }
+
     @Test
     void invalidValuesStopStartUp() throws IOException {
         save("2O", "tea");
