@@ -3,6 +3,8 @@ package shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lifecycle.bus.HandlerOptions;
+import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.LifecycleHandler;
@@ -31,8 +33,9 @@ import reactor.core.scheduler.Schedulers;
 
 class ReactiveTransactionTests {
 
-    private final TransactionalOperator transactions = TransactionalOperator.create(
-            new R2dbcTransactionManager(ConnectionFactories.get("r2dbc:h2:mem:///reactive")));
+    private final R2dbcTransactionManager manager =
+            new R2dbcTransactionManager(ConnectionFactories.get("r2dbc:h2:mem:///reactive"));
+    private final TransactionalOperator transactions = TransactionalOperator.create(manager);
     private final ApplicationContextRunner runner = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(BusAutoConfiguration.class))
             .withBean(Receipts.class);
@@ -123,6 +126,54 @@ class ReactiveTransactionTests {
 
             assertThat(context.getBean(Ledger.class).next()).isEqualTo(new OrderPaid(2));
         });
+    }
+
+    @Test
+    void aPlainCallThatWouldIgnoreTheTransactionIsRefused() {
+        withLedger().withBean(R2dbcTransactionManager.class, () -> manager).run(context -> {
+            var bus = context.getBean(LifecycleBus.class);
+            var scheduler = context.getBean(EventScheduler.class);
+            bus.register(Hook.of("named", String.class), new HandlerOptions<String>().durable("named"), text -> {});
+            List<Runnable> calls = List.of(
+                    () -> bus.publish(new OrderPaid(1)),
+                    () -> bus.publishAsync(new OrderPaid(1)),
+                    () -> bus.fire("named", "text"),
+                    () -> context.publishEvent(new OrderPaid(1)),
+                    () -> scheduler.schedule("1", Duration.ZERO, new OrderPaid(1)),
+                    () -> scheduler.cancel("1"));
+
+            for (Runnable call : calls) {
+                assertThatThrownBy(() -> onEventLoop(Mono.fromRunnable(call)))
+                        .hasMessageContaining("ReactiveEventPublisher");
+            }
+            onEventLoop(Mono.fromRunnable(() -> bus.publish("for no transactional handler")));
+            onEventLoop(context.getBean(ReactiveEventPublisher.class).publish(new OrderPaid(2)));
+
+            assertThat(context.getBean(Ledger.class).next()).isEqualTo(new OrderPaid(2));
+        });
+    }
+
+    static class Checkout {
+        @LifecycleHandler
+        Mono<OrderPaid> pay(Long order) {
+            return Mono.just(new OrderPaid(order)).publishOn(Schedulers.parallel());
+        }
+    }
+
+    @Test
+    void aHandlersReactiveResultIsStillPublished() {
+        withLedger()
+                .withBean(R2dbcTransactionManager.class, () -> manager)
+                .withBean(Checkout.class)
+                .run(context -> {
+                    context.publishEvent(3L);
+
+                    assertThat(context.getBean(Ledger.class).next()).isEqualTo(new OrderPaid(3));
+                });
+    }
+
+    private void onEventLoop(Mono<Void> step) {
+        step.subscribeOn(Schedulers.parallel()).as(transactions::transactional).block();
     }
 
     private ApplicationContextRunner withLedger() {

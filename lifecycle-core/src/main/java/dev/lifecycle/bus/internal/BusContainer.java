@@ -148,9 +148,9 @@ public final class BusContainer {
         return engine;
     }
 
-    /** Whether a registered handler may hear a published event of that class. */
+    /** Whether a registered handler may hear a published event of that class, or one that the shutdown has removed would have. */
     public boolean mayBeHeard(Class<?> type) {
-        return engine.registry.mayBeHeard(type);
+        return engine.registry.mayBeHeard(type) || engine.removedAtShutdown.includesOneFor(type);
     }
 
     /** Runs the action whenever {@link #mayBeHeard} may have become true for a class. */
@@ -164,6 +164,7 @@ public final class BusContainer {
         EventRoute route = container == null
                 ? engine.registry.route(event.getClass())
                 : container.keepPublished(Mode.SYNC, null, event);
+        engine.checkPublished(route, null, event);
         if (route.all.length > 0) {
             engine.statistics.count(route, null);
             engine.publish(route, event);

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,7 @@ public final class BusEngine {
     final EventQueue queue;
     final BackgroundDispatch background;
     final DurableDispatch durable;
+    final ReactiveGuard reactive;
     final SpawnedTasks tasks;
     final LifecycleClock clock;
     final RemovedHandlers removedAtShutdown = new RemovedHandlers();
@@ -77,7 +79,8 @@ public final class BusEngine {
         this.invoker = new Invoker(statistics, errorHandler, this::defer);
         this.queue = new EventQueue(invoker, workers, statistics.queued, queueCapacity);
         this.background = new BackgroundDispatch(invoker, queue, workers);
-        this.durable = new DurableDispatch(registry, invoker);
+        this.reactive = new ReactiveGuard(invoker);
+        this.durable = new DurableDispatch(registry, invoker, reactive);
         this.tasks = new SpawnedTasks(invoker, threadFactory, statistics.tasks);
         // Half, so that one slow handler with many keys leaves threads for the others.
         this.defaultConcurrency = Math.max(1, maxThreads / 2);
@@ -202,6 +205,11 @@ public final class BusEngine {
         background.transactions = transactions;
     }
 
+    /** Refuses the calls that must follow a transaction wherever the test says that a reactive one may be hidden from them. */
+    public void guardAgainst(BooleanSupplier mayHideTransaction) {
+        reactive.mayHideTransaction = mayHideTransaction;
+    }
+
     /** Notes that the application shuts down. {@code emitOrThrow} fails for the handlers that its container removes from now on. */
     public void beginShutdown() {
         removedAtShutdown.beginShutdown();
@@ -213,7 +221,12 @@ public final class BusEngine {
      */
     public void endShutdown() {
         removedAtShutdown.addAll();
-        registry.all().stream().filter(handler -> !handler.durable).forEach(Subscription::close);
+        for (Subscription handler : registry.all()) {
+            if (!handler.durable) {
+                removedAtShutdown.add(handler);
+                handler.close();
+            }
+        }
     }
 
     /** Interrupts all spawned tasks, and waits for them up to the timeout or 5 s, whichever is less. */
@@ -269,8 +282,14 @@ public final class BusEngine {
      */
     EventRoute accept(Mode mode, String name, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
         EventRoute route = acceptWithoutStoring(mode, name, hook, owner, data);
-        if (route.durable != null && mode != Mode.OR_THROW) {
-            durable.store(route, data);
+        if (route.durable != null) {
+            // The standard hooks are triggered by calls that the application cannot change.
+            if (hook == null || !hook.isObserved()) {
+                reactive.check(route.event);
+            }
+            if (mode != Mode.OR_THROW) {
+                durable.store(route, data);
+            }
         }
         return route;
     }
@@ -281,6 +300,9 @@ public final class BusEngine {
         BusContainer container = starting;
         EventRoute route = registry.route(name);
         statistics.count(route, hook);
+        if (removedAtShutdown.isShuttingDown() && (hook == null || !hook.isObserved())) {
+            removedAtShutdown.warnIfMissed(route.event, owner, null);
+        }
         return (container == null ? route : container.keep(mode, route.event, hook, owner, data)).to(owner);
     }
 
@@ -289,7 +311,15 @@ public final class BusEngine {
         BusContainer container = starting;
         EventRoute route = registry.route(event.getClass());
         statistics.count(route, null);
+        checkPublished(route, owner, event);
         return (container == null ? route : container.keepPublished(mode, owner, event)).to(owner);
+    }
+
+    void checkPublished(EventRoute route, @Nullable String owner, Object event) {
+        reactive.checkPublished(route);
+        if (removedAtShutdown.isShuttingDown()) {
+            removedAtShutdown.warnIfMissed(route.event, owner, event.getClass());
+        }
     }
 
     /**

@@ -16,9 +16,11 @@ public final class DurableDispatch {
 
     private final SubscriptionRegistry registry;
     private final Invoker invoker;
+    private final ReactiveGuard reactive;
     private volatile BooleanSupplier idleCheck = () -> true;
 
-    DurableDispatch(SubscriptionRegistry registry, Invoker invoker) {
+    DurableDispatch(SubscriptionRegistry registry, Invoker invoker, ReactiveGuard reactive) {
+        this.reactive = reactive;
         this.registry = registry;
         this.invoker = invoker;
     }
@@ -63,6 +65,11 @@ public final class DurableDispatch {
     public List<Recipient> recipientsOf(String name, @Nullable Object payload) {
         EventRoute route = registry.route(name);
         return recipients(route.all, route.event, payload);
+    }
+
+    /** Throws if this thread may be in a reactive transaction that a change to that event or schedule would ignore. */
+    public void requireVisibleTransaction(String name) {
+        reactive.check(name);
     }
 
     /** The headers of this thread's trace, empty without one. */

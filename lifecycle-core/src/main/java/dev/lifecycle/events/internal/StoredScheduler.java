@@ -147,7 +147,8 @@ final class StoredScheduler implements EventScheduler {
         return type;
     }
 
-    private static void requireUsable(String id) {
+    private void requireUsable(String id) {
+        parts.bus().requireVisibleTransaction(id);
         if (id.isEmpty() || id.length() > LONGEST_ID) {
             throw new IllegalArgumentException(
                     "A schedule's id must have 1 to %d characters, not %d.".formatted(LONGEST_ID, id.length()));

@@ -58,6 +58,7 @@ final class LifecycleHandlerRegistrar implements AnnotatedHandlers, SmartInitial
         if (own == null && Transactions.AVAILABLE) {
             container.findTransactionsWith(Commit::ofCurrentTransaction);
         }
+        NonBlockingCalls.guard(BusEngine.of(bus), context);
         earlyEvents.handlersRegistered();
         if (own != null) {
             coreHooks.beginStartup();

@@ -134,7 +134,8 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
             CompletableFuture<?> started = AsyncResults.toFuture(result);
             return started != null ? started : result;
         }
-        CompletableFuture<?> started = AsyncResults.forEach(result, this::publishResult);
+        CompletableFuture<?> started =
+                AsyncResults.forEach(result, later -> NonBlockingCalls.allow(() -> publishResult(later)));
         if (started == null) {
             publishResult(result);
         }

@@ -60,7 +60,7 @@ final class SpringEventRelay implements GenericApplicationListener {
         Class<?> type = (wrapped ? eventType.as(PayloadApplicationEvent.class).getGeneric() : eventType).toClass();
         if (!filtering) {
             // Spring's own start-up events would have the bus created earlier than any bean needs it.
-            return !type.getName().startsWith("org.springframework.");
+            return !isSprings(type);
         }
         BusContainer container = bus.get();
         // An event can declare a wider type than its class, and then only the event itself can tell.
@@ -82,9 +82,17 @@ final class SpringEventRelay implements GenericApplicationListener {
         }
         Object payload = event instanceof PayloadApplicationEvent<?> wrapper ? wrapper.getPayload() : event;
         Runnable relaying = () -> container.relay(payload);
+        if (REACTIVE_TRANSACTIONS && isSprings(payload.getClass())) {
+            Runnable plain = relaying;
+            relaying = () -> NonBlockingCalls.allow(plain);
+        }
         if (!REACTIVE_TRANSACTIONS || !ReactiveCommit.triggerInSourceOf(event, container.engine(), relaying)) {
             relaying.run();
         }
+    }
+
+    private static boolean isSprings(Class<?> type) {
+        return type.getName().startsWith("org.springframework.");
     }
 
     private @Nullable BusContainer container() {

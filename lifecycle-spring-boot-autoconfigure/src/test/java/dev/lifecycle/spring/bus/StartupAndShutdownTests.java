@@ -28,6 +28,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 
@@ -87,6 +88,44 @@ class StartupAndShutdownTests extends BusContextFixture {
                 .run(context -> assertThat(context).hasSingleBean(LifecycleBus.class));
         assertThat(HEARD).containsExactly("at once", "start", "early", "started true", "stopped true", "destroyed");
         assertThat(failures).isEmpty();
+    }
+
+    record Closed() {}
+
+    record Flushed() {}
+
+    static class Auditor {
+        @LifecycleHandler
+        void closed(Closed event) {}
+
+        @LifecycleHandler
+        void flushed(Flushed event) {}
+    }
+
+    record Late(LifecycleBus bus, ApplicationEventPublisher spring) {
+        @PreDestroy
+        void trigger() {
+            bus.fire("note", "late");
+            bus.emitSync("note", "again");
+            bus.fire("unheard", "late");
+            bus.publish(new Closed());
+            spring.publishEvent(new Flushed());
+        }
+    }
+
+    @Test
+    void aLateEventIsNamedOnceWithThoseWhoMissedIt(CapturedOutput output) {
+        runner.withBean(Late.class)
+                .withBean("witness", Witness.class)
+                .withBean("auditor", Auditor.class)
+                .run(context -> assertThat(context).hasNotFailed());
+
+        assertThat(output.getOut())
+                .containsOnlyOnce("[witness] have missed 'note'")
+                .contains(
+                        "[auditor] have missed '" + Closed.class.getName(),
+                        "[auditor] have missed '" + Flushed.class.getName())
+                .doesNotContain("unheard");
     }
 
     @Test
