@@ -20,4 +20,14 @@ public record DurableEvent(
 
     /** A handler whose type and condition fit the event, and its key for it. */
     public record Recipient(Subscriber subscriber, @Nullable String key) {}
+
+    /** Whether any of the handlers takes the payload. */
+    public boolean needsPayload() {
+        for (Recipient target : recipients) {
+            if (target.subscriber().takesPayload()) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

@@ -1,4 +1,6 @@
 package dev.lifecycle.events.internal;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -30,11 +32,12 @@ final class EventCodec {
             .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
             .build();
 
-    private final JsonMapper headers = JsonMapper.builder()
-            .changeDefaultPropertyInclusion(included -> included.withValueInclusion(JsonInclude.Include.NON_NULL))
-            .build();
-    private final ObjectWriter headerWriter = headers.writerFor(EventHeader.class);
-    private final ObjectReader headerReader = headers.readerFor(EventHeader.class);
+    private final HeaderCodec headers = new HeaderCodec();
+    private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+
+    /** For the classes whose every value is known to come back as it was. */
+    private final Map<Class<?>, ObjectWriter> proven = new ConcurrentHashMap<>();
+
     private final int maxPayloadBytes;
 
     EventCodec(int maxPayloadBytes) {
@@ -51,13 +54,22 @@ final class EventCodec {
         Object copy;
         try {
             var output = new LimitedOutput(maxPayloadBytes);
+            ObjectWriter writer = proven.get(type);
+            if (writer != null) {
+                writer.writeValue(output, payload);
+                return output.toByteArray();
+            }
             json.writeValue(output, payload);
             body = output.toByteArray();
-            copy = json.readValue(body, type);
+            copy = read(body, type);
         } catch (JacksonException | TooLarge failure) {
             throw refusal(type, failure);
         }
-        if (!payload.equals(copy)) {
+        if (payload.equals(copy)) {
+            if (PayloadClasses.isPlainRecord(type)) {
+                proven.put(type, json.writerFor(type));
+            }
+        } else {
             Set<Class<?>> lost = PayloadClasses.within(payload);
             lost.removeAll(PayloadClasses.within(copy));
             if (!lost.isEmpty()) {
@@ -81,11 +93,11 @@ final class EventCodec {
     }
 
     Object read(byte[] body, Class<?> type) {
-        return json.readValue(body, type);
+        return readers.computeIfAbsent(type, json::readerFor).readValue(body);
     }
 
     byte[] join(EventHeader header, byte[] body) {
-        byte[] line = headerWriter.writeValueAsBytes(header);
+        byte[] line = headers.write(header);
         byte[] entry = Arrays.copyOf(line, line.length + 1 + body.length);
         entry[line.length] = '\n';
         System.arraycopy(body, 0, entry, line.length + 1, body.length);
@@ -93,7 +105,7 @@ final class EventCodec {
     }
 
     EventHeader headerOf(byte[] entry) {
-        return headerReader.readValue(entry, 0, endOfHeader(entry));
+        return headers.read(entry, endOfHeader(entry));
     }
 
     @Nullable

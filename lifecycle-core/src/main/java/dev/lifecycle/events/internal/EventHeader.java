@@ -1,4 +1,5 @@
 package dev.lifecycle.events.internal;
+import java.util.Objects;
 
 import java.util.Map;
 import java.util.UUID;
@@ -7,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is stored beside an event's JSON.
  *
- * @param id of the event, the same for each of its handlers
  * @param event its name
  * @param type the name of its class, or null if it has no payload
  * @param handler the id of the one handler that this entry is for; null in a schedule
@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param cron set in a recurring schedule
  */
 record EventHeader(
-        String id,
         String event,
         @Nullable String type,
         @Nullable String handler,
@@ -35,16 +34,26 @@ record EventHeader(
      */
     record Cron(String schedule, String version, String expression, String zone) {}
 
+    /** The stored form leaves out a trace that is empty. */
+    EventHeader {
+        trace = Objects.requireNonNullElse(trace, Map.of());
+    }
+
     /** That of a new event. */
     static EventHeader of(String event, @Nullable String type, Map<String, String> trace, @Nullable Cron cron) {
-        return new EventHeader(UUID.randomUUID().toString(), event, type, null, 0, 0, false, trace, cron);
+        return new EventHeader(event, type, null, 0, 0, false, trace, cron);
+    }
+
+    /** Whether its names are all that it has. */
+    boolean isUsual() {
+        return failures == 0 && notBefore == 0 && !repeat && trace.isEmpty() && cron == null;
     }
 
     EventHeader forHandler(String handlerId, String eventName) {
-        return new EventHeader(id, eventName, type, handlerId, 0, 0, false, trace, null);
+        return new EventHeader(eventName, type, handlerId, 0, 0, false, trace, null);
     }
 
     EventHeader postponed(int newFailures, long untilMillis, boolean mayHaveRun) {
-        return new EventHeader(id, event, type, handler, newFailures, untilMillis, repeat || mayHaveRun, trace, cron);
+        return new EventHeader(event, type, handler, newFailures, untilMillis, repeat || mayHaveRun, trace, cron);
     }
 }

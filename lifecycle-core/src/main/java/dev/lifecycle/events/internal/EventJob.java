@@ -55,7 +55,11 @@ abstract class EventJob extends Job {
         return known != null ? known : parts.codec().headerOf(row().payload());
     }
 
-    final void setHeader(EventHeader changed) {
+    final String eventId() {
+ return EventIds.ofEventIn(row().id());
+ }
+
+ final void setHeader(EventHeader changed) {
         header = changed;
     }
 

@@ -43,7 +43,7 @@ record EventParts(
 
     /** The entries that take an event to each of those handlers. It may block for the storage, once for each handler. */
     List<StagingChange> entriesFor(
-            List<DurableEvent.Recipient> targets, EventHeader header, String event, byte[] body) {
+            List<DurableEvent.Recipient> targets, String eventId, EventHeader header, String event, byte[] body) {
         List<StagingChange> entries = new ArrayList<>(targets.size());
         for (DurableEvent.Recipient target : targets) {
             String id = handlers.idOf(target.subscriber());
@@ -53,7 +53,7 @@ record EventParts(
             entries.add(new StagingChange.Put(
                     routes.queueOf(
                             new EventRoutes.OwnedHandler(id, target.subscriber().owner())),
-                    header.id() + ":" + id,
+                    EventIds.ofEntry(eventId, id),
                     laneOf(target.key()),
                     codec.join(header.forHandler(id, event), body),
                     StagingChange.Priority.NORMAL));

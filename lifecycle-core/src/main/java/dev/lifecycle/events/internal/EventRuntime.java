@@ -170,14 +170,13 @@ public final class EventRuntime {
         String type = null;
         byte[] body = new byte[0];
         if (payload != null
-                && event.recipients().stream()
-                        .anyMatch(target -> target.subscriber().takesPayload())) {
+                && event.needsPayload()) {
             Class<?> stored = parts.handlers().storableTypeOf(payload);
             type = stored.getName();
             body = parts.codec().write(payload, stored);
         }
         var header = EventHeader.of(event.name(), type, event.trace(), null);
-        return parts.entriesFor(event.recipients(), header, event.name(), body);
+        return parts.entriesFor(event.recipients(), EventIds.next(), header, event.name(), body);
     }
 
     /** Notes that a durable handler has come or gone. It does not block. */

@@ -60,7 +60,7 @@ final class HandlerJob extends EventJob {
         if (!beginHandling()) {
             return;
         }
-        var delivery = new EventDelivery(header.id(), header.failures() + 1, header.repeat() || mayBeRepeat());
+        var delivery = new EventDelivery(eventId(), header.failures() + 1, header.repeat() || mayBeRepeat());
         var writes = new HandlerWrites();
         CompletableFuture<?> result = writes.during(
                 () -> CurrentDelivery.during(delivery, () -> handler.invoke(header.event(), payload, header.trace())));

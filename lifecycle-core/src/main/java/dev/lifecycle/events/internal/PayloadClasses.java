@@ -1,4 +1,10 @@
 package dev.lifecycle.events.internal;
+import java.time.LocalDate;
+import java.time.Instant;
+import java.util.UUID;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.RecordComponent;
+import java.util.stream.Stream;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -18,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PayloadClasses {
 
-    private final Set<Class<?>> found = new LinkedHashSet<>();
+    private static final Set<Class<?>> PLAIN = Set.of(String.class, UUID.class, Boolean.class, Integer.class, Long.class, Instant.class, LocalDate.class);
+
+ private final Set<Class<?>> found = new LinkedHashSet<>();
     private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private PayloadClasses() {}
@@ -27,6 +35,26 @@ final class PayloadClasses {
         var walk = new PayloadClasses();
         walk.visit(payload);
         return walk.found;
+    }
+
+    /**
+     * Whether it is a record of numbers, texts and ids alone, which no annotation of Jackson's changes. If one value of such
+     * a class can be read back, all can.
+     */
+    static boolean isPlainRecord(Class<?> type) {
+        if (!type.isRecord() || type.getInterfaces().length > 0) {
+            return false;
+        }
+        return Stream.of(type.getRecordComponents())
+                        .map(RecordComponent::getType)
+                        .allMatch(part -> part.isPrimitive() || PLAIN.contains(part))
+                && Stream.<AnnotatedElement[]>of(
+                                new AnnotatedElement[] {type},
+                                type.getDeclaredFields(),
+                                type.getDeclaredMethods(),
+                                type.getDeclaredConstructors())
+                        .flatMap(Stream::of)
+                        .allMatch(element -> element.getAnnotations().length == 0);
     }
 
     private void visit(@Nullable Object value) {

@@ -73,7 +73,7 @@ final class QueueRunner {
         return DurableQueue.fedByStaging(new QueueParts<Void>(
                 "the queue " + name,
                 "queue",
-                parts.storage().queue(name),
+                name.equals(StoredScheduler.QUEUE) ? parts.storage().queue(name) : parts.storage().queueRunInPlace(name),
                 true,
                 parts.breaker(),
                 parts.threads(),

@@ -59,7 +59,7 @@ final class ScheduleJob extends EventJob {
         }
         List<StagingChange> changes = new ArrayList<>(nextRun);
         try {
-            changes.addAll(parts.entriesFor(lasting, header, name, body()));
+            changes.addAll(parts.entriesFor(lasting, eventId(), header, name, body()));
         } catch (StorageException outage) {
             settle();
             rerunAfter(parts.threads().after(Backoff.NETWORK.first()));
@@ -70,9 +70,9 @@ final class ScheduleJob extends EventJob {
         passing.forEach(handler -> parts.threads().callbacks().execute(() -> tell(handler, name, event, header)));
     }
 
-    private static void tell(Subscriber handler, String name, Object event, EventHeader header) {
+    private void tell(Subscriber handler, String name, Object event, EventHeader header) {
         CurrentDelivery.during(
-                        new EventDelivery(header.id(), 1, true), () -> handler.invoke(name, event, header.trace()))
+                        new EventDelivery(eventId(), 1, true), () -> handler.invoke(name, event, header.trace()))
                 .whenComplete((value, failure) -> {
                     if (failure != null) {
                         handler.reportFailure(name, event, Failures.unwrap(failure));

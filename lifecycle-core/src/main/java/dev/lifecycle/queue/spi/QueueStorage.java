@@ -30,6 +30,15 @@ public interface QueueStorage extends AutoCloseable {
     /** A new handle on the queue of that name. */
     QueueStore queue(String name);
 
+    /**
+     * As {@link #queue}, for entries that are mostly due at once and soon finished. The store may admit those without a
+     * write. In return, after a crash all that are due at once count as possibly started. Every handle on one queue must
+     * be made in the same way.
+     */
+    default QueueStore queueRunInPlace(String name) {
+        return queue(name);
+    }
+
     /** Commits the changes, in their order and in one transaction. */
     void stage(List<? extends StagingChange> changes);
 

@@ -1,4 +1,7 @@
 package dev.lifecycle.spring.bus;
+import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.SpelCompilerMode;
+import org.springframework.core.NativeDetector;
 
 import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.Arrays;
@@ -45,7 +48,9 @@ final class HandlerExpression {
         this.method = method;
         this.attribute = attribute;
         try {
-            expression = new SpelExpressionParser().parseRaw(text);
+            // After a hundred calls it is compiled, and it goes back to the interpreter if the types change.
+            SpelCompilerMode mode = NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
+            expression = new SpelExpressionParser(new SpelParserConfiguration(mode, method.beanType().getClassLoader())).parseRaw(text);
         } catch (ParseException malformed) {
             throw method.refuse(
                     "Its %s is malformed: %s.".formatted(attribute, malformed.getMessage()),

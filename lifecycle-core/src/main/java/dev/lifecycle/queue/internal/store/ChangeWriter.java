@@ -24,9 +24,12 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
     List<StoredEntry> write(QueueChanges changes) {
         List<StoredEntry> stored = new ArrayList<>(changes.arrived().size());
         Journal journal = fence.journal();
+ InPlaceRows inPlace = fence.inPlace();
         int deleted = fence.write(connection -> {
             if (!changes.attempts().isEmpty() || !changes.failed().isEmpty()) {
-                journal.checkpoint(connection);
+                fence.checkpoint(connection);
+            } else if (!changes.effects().isEmpty()) {
+                inPlace.checkpoint(connection);
             }
             for (var attempts : changes.attempts().entrySet()) {
                 String update = "UPDATE lifecycle_inbox SET attempts = ? WHERE account = ? AND seq = ?";
@@ -38,8 +41,11 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
             writeEffects(connection, changes.effects());
             Set<Long> journaled = new LinkedHashSet<>(2 * changes.finished().size());
             List<Long> withRows = new ArrayList<>();
-            changes.finished().forEach(position -> (journal.holds(position) ? journaled : withRows).add(position));
-            int count = journaled.size();
+            List<Long> staged = new ArrayList<>();
+            for (Long position : changes.finished()) {
+                (journal.holds(position) ? journaled : inPlace.holds(position) ? staged : withRows).add(position);
+            }
+            int count = journaled.size() + inPlace.delete(connection, staged);
             for (List<Long> some : chunks(withRows)) {
                 count += connection.update(
                         "DELETE" + AT_POSITIONS + SqlConnection.parameters(some.size()), afterQueueId(some));

@@ -25,6 +25,7 @@ final class FencedConnection {
     private final QueueName name;
     private final DatabaseLock lock;
     private final Journal journal;
+    private final InPlaceRows inPlace;
     private boolean connected;
     private long queueId;
     private long wholeQueueId;
@@ -34,14 +35,19 @@ final class FencedConnection {
 
     private record QueueRow(long id, long token, boolean running) {}
 
-    FencedConnection(QueueName name, DatabaseLock lock, Journal journal) {
+    FencedConnection(QueueName name, DatabaseLock lock, Journal journal, InPlaceRows inPlace) {
         this.journal = journal;
+        this.inPlace = inPlace;
         this.name = name;
         this.lock = lock;
     }
 
     Journal journal() {
         return journal;
+    }
+
+    InPlaceRows inPlace() {
+        return inPlace;
     }
 
     /** The id of the queue's row in {@code lifecycle_account}. */
@@ -98,12 +104,18 @@ final class FencedConnection {
 
     /** Makes sure that each unfinished entry has its row in {@code lifecycle_inbox}. */
     void checkpoint() {
-        if (!journal.isEmpty()) {
+        if (!journal.isEmpty() || !inPlace.isEmpty()) {
             write(connection -> {
-                journal.checkpoint(connection);
+                checkpoint(connection);
                 return true;
             });
         }
+    }
+
+    /** As {@link #checkpoint()}, as part of a transaction. */
+    void checkpoint(SqlConnection connection) throws SQLException {
+        journal.checkpoint(connection);
+        inPlace.checkpoint(connection);
     }
 
     void close() {
@@ -112,8 +124,12 @@ final class FencedConnection {
     }
 
     private <T> T commit(SqlWork<T> work) {
-        T result = lock.write(work);
+        T result = lock.write(connection -> {
+            inPlace.begin();
+            return work.on(connection);
+        });
         journal.committed();
+        inPlace.committed();
         return result;
     }
 
@@ -138,7 +154,8 @@ final class FencedConnection {
                     }
                     // A commit that was reported as failed may have happened.
                     journal.recover(connection, queueId);
-                    recount(connection);
+ inPlace.recover(connection, queueId, false);
+ recount(connection);
                     return true;
                 });
         if (!connected) {
@@ -166,7 +183,8 @@ final class FencedConnection {
         token = Math.max(token, last.token()) + 1;
         lastPosition = token << POSITION_BITS;
         journal.recover(connection, queueId);
-        if (last.running()) {
+ inPlace.recover(connection, queueId, last.running());
+ if (last.running()) {
             connection.update("UPDATE lifecycle_inbox SET attempts = 1 WHERE account = ? AND attempts = 0", queueId);
         }
         connection.update("UPDATE lifecycle_account SET tenure = ?, running = 1 WHERE id = ?", token, queueId);

@@ -43,6 +43,11 @@ public record JdbcQueueStorage(Database database) implements QueueStorage {
     }
 
     @Override
+    public QueueStore queueRunInPlace(String name) {
+        return JdbcQueueStore.runInPlace(database, name);
+    }
+
+    @Override
     public void stage(List<? extends StagingChange> changes) {
         SqlWork<Boolean> write = connection -> {
             stageOn(connection, changes);

@@ -1,4 +1,5 @@
 package dev.lifecycle.queue.internal.store;
+import java.util.Optional;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.database.internal.DatabaseLock;
@@ -39,14 +40,13 @@ public final class JdbcQueueStore implements QueueStore {
             Database database,
             QueueName name,
             DatabaseLock lock,
-            boolean sharesSessions,
-            List<EffectWriter<SqlConnection, ?>> writers) {
-        this.database = database;
+            boolean runsInPlace, List<EffectWriter<SqlConnection, ?>> writers) {
+ this.database = database;
         this.name = name;
-        this.sharesSessions = sharesSessions;
+        this.sharesSessions = name.isPartition();
         // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
         // deploy.
-        this.fence = new FencedConnection(name, lock, new Journal(() -> !database.isPostgres()));
+        this.fence = new FencedConnection(name, lock, new Journal(() -> !database.isPostgres()), new InPlaceRows(name.stored(), () -> runsInPlace && database.isPostgres()));
         this.effects = EffectWriters.of(writers, new StagedRows(database));
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
@@ -54,9 +54,17 @@ public final class JdbcQueueStore implements QueueStore {
 
     /** A new handle on the queue of that name, which one process runs at a time. */
     public static QueueStore of(Database database, String name, List<EffectWriter<SqlConnection, ?>> writers) {
-        // On SQLite a lock is a file, whose name can be neither long nor tell all characters apart.
-        String lock = "queue-" + UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
-        return new JdbcQueueStore(database, QueueName.of(name), database.lock(lock), false, writers);
+        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), false, writers);
+    }
+
+    /** As {@link dev.lifecycle.queue.spi.QueueStorage#queueRunInPlace}. */
+    static QueueStore runInPlace(Database database, String name) {
+        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), true, List.of());
+    }
+
+    /** On SQLite a lock is a file, whose name can be neither long nor tell all characters apart. */
+    private static DatabaseLock lockOf(Database database, String name) {
+        return database.lock("queue-" + UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8)));
     }
 
     /** As {@link #of}, under a lock that has the queue's own name, which is the one that storage format 1 takes. */
@@ -68,7 +76,7 @@ public final class JdbcQueueStore implements QueueStore {
     /** A new handle on a part of a queue whose other parts run at the same time, each under a lock of its own. */
     public static QueueStore partOf(
             Database database, QueueName name, DatabaseLock lock, List<EffectWriter<SqlConnection, ?>> writers) {
-        return new JdbcQueueStore(database, name, lock, true, writers);
+        return new JdbcQueueStore(database, name, lock, false, writers);
     }
 
     @Override
@@ -104,7 +112,16 @@ public final class JdbcQueueStore implements QueueStore {
 
     @Override
     public List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit) {
-        return StagedRows.admit(fence, database.isPostgres(), name.stored(), priority, now, Limits.checked(limit));
+        Limits.checked(limit);
+        if (priority == StagingChange.Priority.NORMAL && fence.inPlace().hasRoom()) {
+            Optional<List<StoredEntry>> admitted = fence.read(connection -> fence.inPlace().admit(connection, fence::nextPosition, now, limit));
+            if (admitted.isPresent()) {
+                fence.addToSize(admitted.get().size());
+                return admitted.get();
+            }
+        }
+        fence.checkpoint();
+        return StagedRows.admit(fence, database.isPostgres(), name.stored(), priority, now, limit);
     }
 
     @Override
@@ -116,12 +133,13 @@ public final class JdbcQueueStore implements QueueStore {
 
     @Override
     public List<StoredEntry> admitInLaneOrder(Instant now, int limit) {
-        return LaneQueries.admit(fence, database.isPostgres(), name.stored(), now, Limits.checked(limit));
+        fence.checkpoint();
+ return LaneQueries.admit(fence, database.isPostgres(), name.stored(), now, Limits.checked(limit));
     }
 
     @Override
     public StagedDue stagedDue() {
-        return fence.read(connection -> StagedRows.due(connection, name.stored()));
+        return fence.read(connection -> StagedRows.due(connection, name.stored(), fence.inPlace().rowIds()));
     }
 
     @Override
@@ -194,7 +212,7 @@ public final class JdbcQueueStore implements QueueStore {
         long queue = fence.queueId();
         int forgotten = fence.write(connection -> {
             // An unfinished entry would keep the texts of the finished ones in its row of the journal.
-            fence.journal().checkpoint(connection);
+            fence.checkpoint(connection);
             if (!keepFailed) {
                 failedRows.dropPastLimits(connection, queue, lastPruned, now);
             }
@@ -214,7 +232,7 @@ public final class JdbcQueueStore implements QueueStore {
         String mayRepeat = "UPDATE lifecycle_inbox SET attempts = 1 WHERE account = ? AND ";
         long queue = fence.queueId();
         fence.write(connection -> {
-            fence.journal().checkpoint(connection);
+            fence.checkpoint(connection);
             for (long position : interrupted) {
                 connection.update(mayRepeat + "seq = ?", queue, position);
             }
