@@ -137,4 +137,34 @@ class RunnerTests extends BotFixture {
 
         assertThat(bot.isRunning()).isFalse();
     }
+
+    @Test
+    void aRunOnOneNodeDoesNotOverlapWithOneThatOutlastsItsNodesLock() {
+        Duration often = Duration.ofMillis(10);
+        var mayEnd = new CompletableFuture<Void>();
+        var ticks = new AtomicInteger();
+        Bot old = create(options().drainTimeout(Duration.ofMillis(100))).addPlugins(plugin);
+        old.addRunners(Runner.every(often, "report", stop -> {
+                    seen.add("old");
+                    mayEnd.join();
+                })
+                .onOneNode());
+        try {
+            old.start();
+            awaitSeen(1);
+            old.stop();
+            Bot next = create(options()).addPlugins(plugin);
+            next.addRunners(
+                    Runner.every(often, "report", stop -> seen.add("next")).onOneNode());
+            next.addRunners(
+                    Runner.every(often, "tick", stop -> ticks.incrementAndGet()).onOneNode());
+            next.start();
+
+            Waits.until(() -> ticks.get() >= 5);
+            assertThat(seen).containsExactly("old");
+        } finally {
+            mayEnd.complete(null);
+        }
+        Waits.until(() -> seen.contains("next"));
+    }
 }

@@ -11,6 +11,7 @@ import dev.lifecycle.bot.handler.Scene;
 import dev.lifecycle.bot.handler.SceneScope;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.ButtonPayload;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.PayloadType;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionStore;
@@ -145,10 +146,11 @@ class SceneTests extends BotFixture {
     }
 
     @Test
-    void aSessionWhoseSceneIsGoneOrWhoseStateIsUnreadableIsDropped() {
+    void aSessionThatADeployCannotContinueIsKeptForARollbackUnlessItsUserLeavesIt() {
         Bot first = start(shop(order));
         platform.ask("1", "/order");
         platform.ask("2", "/order");
+        platform.ask("3", "/order");
         first.close();
 
         Bot renamed = start(shop(Scene.named("other", Order.class).step("item", (context, state) -> "inside")));
@@ -157,11 +159,13 @@ class SceneTests extends BotFixture {
         renamed.close();
         Bot retyped = start(shop(Scene.named("order", Integer.class).step("item", (context, state) -> "inside")));
         assertThat(platform.ask("2", "tea")).isEqualTo("outside");
+        assertThat(platform.ask("3", "/cancel")).isEqualTo("Left nothing");
         retyped.close();
         start(shop(order));
 
-        assertThat(List.of(platform.ask("1", "tea"), platform.ask("2", "tea"))).containsOnly("outside");
-        assertThat(logs.containing("Dropped the session")).hasSize(2);
+        assertThat(Stream.of("1", "2", "3").map(chat -> platform.ask(chat, "tea")))
+                .containsExactly("How many?", "How many?", "outside");
+        assertThat(logs.containing("cannot be continued")).hasSize(3);
     }
 
     @Test
@@ -307,5 +311,37 @@ class SceneTests extends BotFixture {
 
         assertThat(platform.ask("1", "/echo up")).isEqualTo("up");
         assertThat(seen).containsExactly("kept false", "kept true");
+    }
+
+    @Test
+    void aSessionThatADeployCannotContinueStillEndsOnRequestAndItsExpiryCanBeReplayed() {
+        var clock = new AdjustableClock();
+        order.expireAfter(Duration.ofMinutes(30)).onExpiry((context, state) -> "Too late");
+        try (var bus = LifecycleBus.builder().clock(clock).build()) {
+            try (Bot first = start(options().bus(bus), shop(order))) {
+                platform.ask("1", "/order");
+                platform.ask("2", "/order");
+                awaitEmpty(first);
+            }
+            Scene<Order> renamed = Scene.named("order", Order.class)
+                    .step("product", (context, state) -> "inside")
+                    .onExpiry((context, state) -> "Too late");
+            try (Bot second = start(options().bus(bus), shop(renamed))) {
+                second.scenes().end("order", Chat.of("2"), "2").join();
+                Waits.until(() -> !logs.containing("chat 2 user 2").isEmpty());
+                awaitEmpty(second);
+                clock.advance(Duration.ofMinutes(31));
+                awaitOutcome(second, Outcome.FAILED, 1);
+            }
+            try (Bot third = start(options().bus(bus), shop(order))) {
+                assertThat(List.of(platform.ask("1", "tea"), platform.ask("2", "tea")))
+                        .containsOnly("outside");
+                String account = third.accounts().get(0).name();
+                assertThat(third.failedUpdates(account, 10).join())
+                        .singleElement()
+                        .satisfies(expiry -> third.replay(account, expiry.id()).join());
+                assertThat(platform.awaitTexts("1", 2)).containsExactly("outside", "Too late");
+            }
+        }
     }
 }

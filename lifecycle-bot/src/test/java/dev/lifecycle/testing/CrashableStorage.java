@@ -8,7 +8,9 @@ import dev.lifecycle.queue.spi.QueueStore;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A real storage whose queues can be cut off between two calls, as the death of its process would. */
@@ -16,6 +18,7 @@ public final class CrashableStorage implements Storage {
 
     private final Storage real;
     private final List<QueueStore> inboxes = new ArrayList<>();
+    private final Map<String, Integer> calls = new HashMap<>();
     private boolean crashed;
 
     public CrashableStorage(Storage real) {
@@ -26,6 +29,11 @@ public final class CrashableStorage implements Storage {
     public synchronized void crash() {
         crashed = true;
         inboxes.forEach(QueueStore::close);
+    }
+
+    /** How often that method of its queues has been called. */
+    public synchronized int calls(String method) {
+        return calls.getOrDefault(method, 0);
     }
 
     @Override
@@ -42,6 +50,7 @@ public final class CrashableStorage implements Storage {
                         if (crashed && !Set.of("size", "close").contains(method.getName())) {
                             throw new StorageException("crashed", null);
                         }
+                        calls.merge(method.getName(), 1, Integer::sum);
                         try {
                             return method.invoke(target, arguments);
                         } catch (InvocationTargetException thrown) {

@@ -190,6 +190,7 @@ public final class SlackAdapter implements Adapter {
         SocketMode mode = socket;
         if (mode == null) {
             requests.deliverTo(intake);
+            log.info("Receiving from Slack by HTTP");
             intake.online();
         } else {
             mode.start(intake);

@@ -9,6 +9,7 @@ import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.Intake;
 import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.testing.Logs;
 import dev.lifecycle.testing.Waits;
 import java.time.Duration;
 import java.util.List;
@@ -133,12 +134,12 @@ class SocketModeTests extends SlackFixture {
             });
             ann.send("hello");
 
-            Waits.until(() -> slack.retries() > 0);
+            Waits.until(() -> slack.retries() == 1);
             stored.complete(null);
             Waits.until(slack::isIdle);
             assertThat(offers)
                     .map(IncomingUpdate::id)
-                    .hasSizeGreaterThan(1)
+                    .hasSize(2)
                     .containsOnly(offers.get(0).id());
 
             lost.complete(null);
@@ -163,5 +164,20 @@ class SocketModeTests extends SlackFixture {
         assertThatThrownBy(() -> new SlackAdapter(optionsFor(slack).appToken("secret\n1")))
                 .isInstanceOf(SetupException.class)
                 .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void theLogTellsOfTheConnection() {
+        try (var log = new Logs()) {
+            run(echo());
+            ann.send("hello").expectReply("hello");
+
+            assertThat(log.containing("Connected to Slack")).hasSize(1);
+        }
+    }
+
+    @Test
+    void aTestThatExpectsADraftIsToldAtOnceWhatToExpectInstead() {
+        assertThatThrownBy(() -> ann.expectDraft("Once")).hasMessageContaining("expectEdit");
     }
 }

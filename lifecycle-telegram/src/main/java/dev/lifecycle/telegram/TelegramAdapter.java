@@ -80,7 +80,7 @@ public final class TelegramAdapter implements Adapter {
     private final String botId;
     private final boolean failFast;
     private final UpdateSource source;
-    private final TracedApi api = new TracedApi(this::client, this::beginCall);
+    private final TracedApi api = new TracedApi(this::client, this::beginCall, null);
     private volatile LifecycleClock clock = LifecycleClock.system();
     private volatile BotMonitor monitor = new BotMonitor() {};
     private volatile @Nullable BotApiClient client;
@@ -439,7 +439,7 @@ public final class TelegramAdapter implements Adapter {
             return Adapter.super.unwrap(type);
         }
         UpdateScope update = UpdateScope.current();
-        return type.cast(update != null && update.isTraced() ? api.within(update) : api);
+        return type.cast(update == null ? api : api.within(update));
     }
 
     private BotApiClient client() {

@@ -1,19 +1,24 @@
 package dev.lifecycle.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.message.Media;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -184,5 +189,73 @@ class EphemeralTests extends TelegramFixture {
                 .extracting(call -> call.param("reply_parameters") != null)
                 .containsExactly(true, false));
         assertThat(telegram.sent()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatTheMessengerAndTheApiPostInTheGroupIsPrivateToo(boolean onAnotherThread) {
+        var adapter = new TelegramAdapter(clientOf(telegram).rateLimit(true));
+        var bot = new CompletableFuture<Bot>();
+        plugin.onCommand("secret", context -> {
+            Messenger messenger =
+                    onAnotherThread ? context.messenger() : bot.join().messenger();
+            TelegramApi api = onAnotherThread ? context.get(TelegramApi.class) : adapter.api();
+            Runnable answer = () -> {
+                api.execute(new SendMessage("" + GROUP, "one"));
+                api.executeAsync(new SendMessage("" + GROUP, "two")).join();
+                api.execute(new SendDice("7"));
+                messenger.enqueue(context.chat(), "three");
+                messenger.send(context.chat(), new SendMessage("" + GROUP, "four"));
+                messenger.send(GROUP, "five").join().edit("six");
+            };
+            return CompletableFuture.runAsync(answer, onAnotherThread ? ForkJoinPool.commonPool() : Runnable::run);
+        });
+        bot.complete(start(options(adapter)));
+
+        command("/secret");
+
+        assertThat(telegram.awaitTexts(GROUP, 5)).containsExactly("one", "two", "three", "four", "five");
+        Waits.until(() -> telegram.calls("editEphemeralMessageText").size()
+                        + telegram.calls("editMessageText").size()
+                == 1);
+        assertThat(telegram.calls("sendDice")).singleElement().matches(call -> call.param("receiver_user_id") == null);
+    }
+
+    @Test
+    void theApiRefusesWhatTheGroupWouldSeeAndTriesALateAnswerAsAnAdministrators() {
+        plugin.onCommand("slow", context -> {
+            TelegramApi api = context.get(TelegramApi.class);
+            seen.add(String.valueOf(catchThrowable(() -> api.execute(new SendDice("" + GROUP)))));
+            clock.advance(Duration.ofSeconds(16));
+            seen.add(String.valueOf(catchThrowable(() -> api.execute(new SendMessage("" + GROUP, "secret")))));
+            return null;
+        });
+        start(pacedOnTheClock());
+
+        command("/slow");
+
+        Waits.until(() -> seen.size() == 2);
+        assertThat(seen)
+                .allMatch(failure -> failure.contains("BadRequest"))
+                .first()
+                .asString()
+                .contains("the whole group would see it");
+        assertThat(telegram.calls("sendMessage"))
+                .extracting(call -> call.param("reply_parameters") != null)
+                .containsExactly(true, false);
+        assertThat(telegram.sent()).isEmpty();
+    }
+
+    @Test
+    void aHandlerCanPostForTheWholeGroupOnPurpose() {
+        plugin.onCommand(
+                "roll", context -> context.messenger().publicly().send(context.chat(), new SendDice("" + GROUP)));
+        start(pacedOnTheClock());
+
+        command("/roll");
+
+        Waits.eventually(() -> assertThat(telegram.calls("sendDice"))
+                .singleElement()
+                .matches(call -> call.param("receiver_user_id") == null));
     }
 }

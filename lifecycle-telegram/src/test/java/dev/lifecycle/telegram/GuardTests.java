@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -209,5 +210,37 @@ class GuardTests extends TelegramFixture {
                         .isInstanceOf(InitData.RejectedException.class));
         clock.advance(Duration.ofHours(2));
         assertThatThrownBy(() -> adapter.checkInitData(genuine, age)).hasMessageContaining("older than");
+    }
+
+    @Test
+    void aRestartGivesNobodyANewAllowance() {
+        Supplier<Plugin> studio = () -> Plugin.named("studio")
+                .use(Middleware.rateLimit(3, Duration.ofHours(3)))
+                .on(Trigger.command("draw").use(Middleware.rateLimit(1, Duration.ofHours(1))), context -> "drawn")
+                .on(Trigger.command("sing").use(Middleware.rateLimit(1, Duration.ofHours(1))), context -> "sung");
+        Bot first = start(options(telegramOptions()).bus(bus), it -> it.addPlugins(studio.get()));
+        telegram.say(1, "/draw");
+        telegram.awaitTexts(1, 1);
+        first.close();
+        Bot second = start(options(telegramOptions()).bus(bus), it -> it.addPlugins(studio.get()));
+
+        telegram.say(1, "/draw");
+        telegram.say(1, "/sing");
+        assertThat(telegram.awaitTexts(1, 3))
+                .satisfiesExactly(
+                        text -> assertThat(text).isEqualTo("drawn"),
+                        text -> assertThat(text).matches("Too many requests. Try again in 3,\\d{3} s."),
+                        text -> assertThat(text).isEqualTo("sung"));
+        second.close();
+        clock.advance(Duration.ofMinutes(61));
+        start(options(telegramOptions()).bus(bus), it -> it.addPlugins(studio.get()));
+
+        // The plugin's limit has counted all three, and has refilled by one.
+        telegram.say(1, "/draw");
+        telegram.say(1, "/sing");
+        assertThat(telegram.awaitTexts(1, 5).subList(3, 5))
+                .satisfiesExactly(
+                        text -> assertThat(text).isEqualTo("drawn"),
+                        text -> assertThat(text).startsWith("Too many"));
     }
 }

@@ -22,6 +22,7 @@ import dev.lifecycle.bot.store.Storage;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.MessageFailed;
 import dev.lifecycle.hooks.MessageFailed.Reason;
+import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.UndeliverableException;
 import dev.lifecycle.storage.Storages;
@@ -219,6 +220,10 @@ class OutboxTests extends TelegramFixture {
         Files.delete(file);
         Waits.until(() -> !failures.isEmpty());
         first.close();
+        try (Storage storage = Storages.sqlite(directory)) {
+            QueueBacklog left = storage.queues().backlog("outbox:telegram:" + telegram.botId(), clock.instant());
+            assertThat(List.of(left.due(), left.later(), left.failed())).containsExactly(0L, 0L, 1L);
+        }
         telegram.intercept(call -> null);
 
         Bot second = start(pacedOnTheClock());

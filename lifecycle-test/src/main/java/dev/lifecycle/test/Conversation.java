@@ -336,6 +336,10 @@ public final class Conversation {
 
     /** Expects a draft that begins with this text, as the bot may coalesce pushes. Earlier drafts are passed over. */
     public Conversation expectDraft(String beginning) {
+        if (driver instanceof FakeSlack) {
+            throw new UnsupportedOperationException(
+                    "On Slack a draft is a message that is edited. Use expectReplyContaining for its beginning, and expectEdit for the whole text.");
+        }
         read(
                 "a draft that begins \"" + beginning + "\"",
                 Kind.DRAFT,

@@ -94,6 +94,14 @@ public interface IncomingUpdate {
         return false;
     }
 
+    /**
+     * Whether it is in that chat, and hidden from the chat's other members. What its handler sends there through a {@code Messenger}
+     * then has it as its {@linkplain OutgoingMessage#cause() cause}, as a reply does.
+     */
+    default boolean isEphemeralIn(Chat chat) {
+        return false;
+    }
+
     /** Whether it is a {@link #STOP_REQUEST}, under that type or under the platform's own name for one. */
     default boolean isStopRequest() {
         return STOP_REQUEST.equals(type());

@@ -70,4 +70,12 @@ public interface Messenger {
     default SentMessage message(Chat chat, String... partIds) {
         throw new UnsupportedOperationException("This messenger only sends");
     }
+
+    /**
+     * A messenger whose messages the whole chat sees. Without it, what the handler of an ephemeral update sends to that update's chat
+     * is shown to its sender alone.
+     */
+    default Messenger publicly() {
+        return this;
+    }
 }

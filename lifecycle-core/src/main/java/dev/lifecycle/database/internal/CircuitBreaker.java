@@ -20,7 +20,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class CircuitBreaker {
 
-    private static final Logger log = LoggerFactory.getLogger(CircuitBreaker.class);
+    /** Named for what its lines are about: most are the storage's location at start-up, where no circuit has broken. */
+    private static final Logger log = LoggerFactory.getLogger("dev.lifecycle.storage");
+
     private static final int ATTEMPTS = 3;
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(1));
 

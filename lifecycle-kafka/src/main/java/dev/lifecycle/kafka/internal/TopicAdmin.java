@@ -12,6 +12,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -30,6 +32,7 @@ final class TopicAdmin implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
     private static final String SPACE = "lifecycle cluster";
     private static final String PARTITIONS = "partitions";
+    private static final int REPLICAS = 3;
 
     private final String name;
     private final Admin admin;
@@ -126,27 +129,58 @@ final class TopicAdmin implements AutoCloseable {
                 throw failure;
             }
         }
-        // Replication and min.insync.replicas are left to the brokers' defaults. A number that followed the brokers
-        // that are up now would leave a topic that is created during an outage with too few replicas for good.
-        var topic = new NewTopic(name, Optional.of(count), Optional.empty())
-                .configs(Map.of(
-                        TopicConfig.CLEANUP_POLICY_CONFIG,
-                        TopicConfig.CLEANUP_POLICY_DELETE,
-                        TopicConfig.RETENTION_MS_CONFIG,
-                        "-1",
-                        TopicConfig.RETENTION_BYTES_CONFIG,
-                        "-1",
-                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                        Integer.toString(KafkaClients.MAX_RECORD_BYTES)));
         try {
+            NewTopic topic = replicated(count);
             admin.createTopics(List.of(topic)).all().get();
-            log.info("Created the topic {} with {} partitions and the brokers' default replication", name, count);
+            log.info(
+                    "Created the topic {} with {} partitions and {} replicas",
+                    name,
+                    count,
+                    topic.replicationFactor() < 0 ? "the brokers' default number of" : topic.replicationFactor());
             return count;
         } catch (ExecutionException failure) {
             if (failure.getCause() instanceof TopicExistsException) {
                 return describe().partitions().size();
             }
             throw failure;
+        }
+    }
+
+    /**
+     * The topic to create. Kafka's default of one replica would lose confirmed updates with a broker, so it is raised as far as the
+     * brokers allow. Any other default is the operator's choice, and holds even while too few brokers are up for it.
+     */
+    private NewTopic replicated(int partitions) throws InterruptedException, ExecutionException {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                TopicConfig.CLEANUP_POLICY_DELETE,
+                TopicConfig.RETENTION_MS_CONFIG,
+                "-1",
+                TopicConfig.RETENTION_BYTES_CONFIG,
+                "-1",
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                Integer.toString(KafkaClients.MAX_RECORD_BYTES)));
+        var byDefault = new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(settings);
+        int replicas = Math.min(REPLICAS, admin.describeCluster().nodes().get().size());
+        if (replicas < 2 || !hasOneReplica(byDefault)) {
+            return byDefault;
+        }
+        // One broker may be down, and with three each record is still on two.
+        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(replicas - 1));
+        return new NewTopic(name, partitions, (short) replicas).configs(settings);
+    }
+
+    private boolean hasOneReplica(NewTopic topic) throws InterruptedException, ExecutionException {
+        CreateTopicsResult trial = admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true));
+        trial.all().get();
+        try {
+            return trial.replicationFactor(name).get() == 1;
+        } catch (ExecutionException untold) {
+            log.warn(
+                    "The brokers do not tell how many replicas {} gets by default, so it may get only one: {}",
+                    name,
+                    untold.getMessage());
+            return false;
         }
     }
 

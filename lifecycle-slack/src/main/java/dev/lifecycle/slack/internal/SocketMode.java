@@ -20,6 +20,8 @@ import okhttp3.Response;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a socket to Slack open while this process holds the account's lock. Its state is confined to the account's thread.
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SocketMode {
 
+    private static final Logger log = LoggerFactory.getLogger(SocketMode.class);
     private static final int NORMAL_CLOSURE = 1000;
     private static final Duration HELLO_TIMEOUT = Duration.ofSeconds(30);
 
@@ -234,6 +237,10 @@ public final class SocketMode {
             }
             if (type.equals("hello")) {
                 greeted = true;
+                // Slack renews a connection every few hours, which is no news.
+                if (links.size() == 1) {
+                    log.info("Connected to Slack in Socket Mode");
+                }
                 owner.intake.online();
                 owner.closeAllBut(this);
                 api.loop.schedule(this::noteCaughtUp, CATCH_UP.toMillis(), TimeUnit.MILLISECONDS);

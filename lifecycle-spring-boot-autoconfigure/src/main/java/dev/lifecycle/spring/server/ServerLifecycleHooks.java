@@ -4,23 +4,19 @@ import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.hooks.ServerStart;
 import dev.lifecycle.hooks.ServerStop;
+import dev.lifecycle.spring.internal.ServerAddress;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.boot.web.server.context.WebServerInitializedEvent;
-import org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.core.env.Environment;
 
 /** Tells of the start and the stop of the application's own server; a management server has another context. */
 final class ServerLifecycleHooks implements SmartLifecycle, ApplicationListener<WebServerInitializedEvent> {
 
     private static final String BOOTS_SERVER_LIFECYCLE = "webServerStartStop";
-    private static final String EVERY_ADDRESS = "0.0.0.0";
     private static final int BOOTS_DEFAULT_PORT = 8080;
 
     private final LifecycleBus bus;
@@ -87,28 +83,9 @@ final class ServerLifecycleHooks implements SmartLifecycle, ApplicationListener<
 
     private void announceStart(int port, @Nullable Throwable error) {
         if (bus.hasHandlers(Hooks.SERVER_START)) {
-            String address =
-                    context.getEnvironment().getProperty("server.address", "").strip();
-            String host = address.isEmpty() ? EVERY_ADDRESS : address;
-            bus.emitSync(Hooks.SERVER_START, new ServerStart(baseUrl(host, port), host, port, error == null, error));
+            var address = new ServerAddress(context, port);
+            bus.emitSync(
+                    Hooks.SERVER_START, new ServerStart(address.baseUrl(), address.host(), port, error == null, error));
         }
-    }
-
-    private String baseUrl(String host, int port) {
-        Environment environment = context.getEnvironment();
-        boolean secure = Ssl.isEnabled(
-                Binder.get(environment).bind("server.ssl", Ssl.class).orElse(null));
-        String pathProperty = context instanceof ReactiveWebServerApplicationContext
-                ? "spring.webflux.base-path"
-                : "server.servlet.context-path";
-        String path = environment.getProperty(pathProperty, "").strip().replaceAll("^/+|/+$", "");
-        return (secure ? "https://" : "http://") + inUrl(host) + ":" + port + (path.isEmpty() ? "" : "/" + path);
-    }
-
-    private static String inUrl(String host) {
-        if (host.equals(EVERY_ADDRESS) || host.equals("::")) {
-            return "localhost";
-        }
-        return host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
     }
 }

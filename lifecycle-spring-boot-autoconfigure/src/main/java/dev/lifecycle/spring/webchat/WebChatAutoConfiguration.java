@@ -113,6 +113,17 @@ public final class WebChatAutoConfiguration {
         }
     }
 
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = {ADAPTER, "org.springframework.boot.web.server.context.WebServerInitializedEvent"})
+    @ConditionalOnWebApplication
+    static class EmbeddedServer {
+
+        @Bean
+        ChatUrlLogger lifecycleWebChatUrlLogger(WebChatProperties properties, ApplicationContext context) {
+            return new ChatUrlLogger(context, properties.path());
+        }
+    }
+
     static final class Hints implements RuntimeHintsRegistrar {
 
         @Override

@@ -30,6 +30,7 @@ import org.springframework.util.FileSystemUtils;
  */
 public final class Broker {
 
+    private static final Uuid CLUSTER_ID = Uuid.randomUuid();
     private static final String ADDRESS = freeAddress();
     private static final KafkaConfig CONFIG = format();
     private static KafkaRaftServer server;
@@ -72,6 +73,44 @@ public final class Broker {
         server.awaitShutdown();
     }
 
+    /** Adds a further broker with that id, until the result is closed. */
+    static AutoCloseable join(int id, Path home) throws IOException {
+        var settings = new Properties();
+        settings.putAll(CONFIG.originals());
+        settings.putAll(Map.of(
+                "process.roles",
+                "broker",
+                "node.id",
+                Integer.toString(id),
+                "listeners",
+                "PLAINTEXT://" + freeAddress(),
+                "log.dirs",
+                home.resolve("data" + id).toString(),
+                "controlled.shutdown.enable",
+                "false"));
+        settings.remove("broker.id");
+        var added = new KafkaRaftServer(format(settings, home), Time.SYSTEM);
+        added.startup();
+        return () -> {
+            added.shutdown();
+            added.awaitShutdown();
+            try (Admin admin = admin()) {
+                admin.unregisterBroker(id).all().get();
+            }
+        };
+    }
+
+    private static KafkaConfig format(Properties settings, Path home) throws IOException {
+        Path file = home.resolve("server.properties");
+        try (var out = Files.newOutputStream(file)) {
+            settings.store(out, null);
+        }
+        String[] command = {"format", "--cluster-id=" + CLUSTER_ID, "--config=" + file};
+        assertThat(StorageTool.execute(command, new PrintStream(OutputStream.nullOutputStream())))
+                .isZero();
+        return KafkaConfig.fromProps(settings, false);
+    }
+
     private static KafkaConfig format() {
         for (String chatty : List.of("kafka", "org.apache.kafka", "state.change.logger")) {
             ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(chatty))
@@ -96,14 +135,7 @@ public final class Broker {
                     "offsets.topic.replication.factor", "1",
                     "offsets.topic.num.partitions", "1",
                     "group.initial.rebalance.delay.ms", "0"));
-            Path file = home.resolve("server.properties");
-            try (var out = Files.newOutputStream(file)) {
-                settings.store(out, null);
-            }
-            String[] command = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
-            assertThat(StorageTool.execute(command, new PrintStream(OutputStream.nullOutputStream())))
-                    .isZero();
-            return KafkaConfig.fromProps(settings, false);
+            return format(settings, home);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

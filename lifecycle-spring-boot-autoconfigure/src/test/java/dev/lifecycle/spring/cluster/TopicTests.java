@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lifecycle.testing.Postgres;
 import dev.lifecycle.testing.Waits;
 import dev.lifecycle.time.AdjustableClock;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TopicTests extends ClusterFixture {
 
@@ -121,6 +123,31 @@ class TopicTests extends ClusterFixture {
         }
 
         assertThat(telegram.awaitTexts(1, 1)).containsExactly("a");
+    }
+
+    @Test
+    void aNewTopicSurvivesTheLossOfABrokerUnderKafkasDefaults(@TempDir Path home) throws Exception {
+        // Has Kafka put its own topic on the broker that stays.
+        Node first = start("a", ONE_PARTITION);
+        answer(1, 1);
+        first.stop();
+        admin.deleteTopics(List.of(topic)).all().get();
+
+        try (var second = Broker.join(2, home);
+                var third = Broker.join(3, home)) {
+            Waits.until(() -> admin.describeCluster().nodes().get().size() == 3);
+            Node node = start("b", ONE_PARTITION);
+            assertThat(ask(1, "/who")).isEqualTo("b");
+            node.stop();
+
+            var created =
+                    admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic);
+            var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+            var settings = admin.describeConfigs(List.of(resource)).all().get().get(resource);
+            admin.deleteTopics(List.of(topic)).all().get();
+            assertThat(created.partitions().get(0).replicas()).hasSize(3);
+            assertThat(settings.get("min.insync.replicas").value()).isEqualTo("2");
+        }
     }
 
     private void answer(long chat, int updates) {

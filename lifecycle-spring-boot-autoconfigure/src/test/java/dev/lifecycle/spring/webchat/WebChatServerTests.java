@@ -28,14 +28,18 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** The page on the real servers of both web stacks. */
+@ExtendWith(OutputCaptureExtension.class)
 class WebChatServerTests {
 
     private final HttpClient http = HttpClient.newHttpClient();
@@ -51,9 +55,11 @@ class WebChatServerTests {
         "MVC_ON_TOMCAT, server.servlet.context-path=/shop, /shop/chat",
         "MVC_ON_TOMCAT, spring.mvc.servlet.path=/mvc, /mvc/chat"
     })
-    void theBotIsServedBelowTheApplicationsPath(WebApp.Stack stack, String property, String path) throws Exception {
+    void theBotIsServedBelowTheApplicationsPath(WebApp.Stack stack, String property, String path, CapturedOutput output)
+            throws Exception {
         try (var application = start(stack, "lifecycle.webchat.enabled=true", property);
                 var kit = TestKit.start()) {
+            assertThat(output).containsPattern("The web chat is at http://[\\w.]+:" + application.port + path + "\\R");
             URI page = URI.create(application.url(path.isEmpty() ? "/" : path));
             HttpResponse<String> index = send(HttpRequest.newBuilder(page));
             Matcher script = Pattern.compile("src=\"(.*)\"").matcher(index.body());

@@ -51,7 +51,7 @@ public final class ClientOptions {
         return this;
     }
 
-    /** The proxy, or null. */
+    /** The proxy, or null for the one that the JVM's properties choose, if any. */
     public @Nullable URI proxy() {
         return proxy;
     }
@@ -107,7 +107,7 @@ public final class ClientOptions {
     @Override
     public String toString() {
         return "ClientOptions[token=***, apiUrl=%s, proxy=%s, rateLimit=%s, requestTimeout=%s]"
-                .formatted(origin(apiUrl), proxy == null ? "none" : origin(proxy), rateLimit, requestTimeout);
+                .formatted(origin(apiUrl), proxy == null ? "default" : origin(proxy), rateLimit, requestTimeout);
     }
 
     private static String origin(URI url) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lifecycle.bot.adapter.EncodedCall;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.telegram.internal.client.CallInterceptor;
 import dev.lifecycle.telegram.internal.client.TelegramJson;
 import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
@@ -31,20 +32,40 @@ final class EphemeralCalls {
      */
     static EncodedCall inAnswerTo(IncomingUpdate cause, EncodedCall call) {
         EphemeralContext ephemeral = EphemeralContext.of(cause);
-        if (ephemeral == null || !POSTS.matcher(call.method()).matches()) {
+        if (ephemeral == null) {
             return call;
         }
         ObjectNode parameters = parametersOf(call);
-        if (!ephemeral.isIn(parameters.path("chat_id").asText())
+        return mustBeAddressed(ephemeral, call.method(), parameters)
+                ? with(call, ephemeral.addressed(parameters, true))
+                : call;
+    }
+
+    /** As {@link #inAnswerTo}, for the calls of {@code TelegramApi}. A late answer is tried as an administrator's. */
+    static CallInterceptor answering(@Nullable IncomingUpdate cause) {
+        EphemeralContext ephemeral = EphemeralContext.of(cause);
+        if (ephemeral == null) {
+            return CallInterceptor.NONE;
+        }
+        return (method, parameters, request) -> mustBeAddressed(ephemeral, method, parameters)
+                ? MessageCalls.orIfRefused(
+                        request.apply(ephemeral.addressed(parameters, true)),
+                        () -> request.apply(ephemeral.addressed(parameters, false)))
+                : request.apply(parameters);
+    }
+
+    private static boolean mustBeAddressed(EphemeralContext ephemeral, String method, ObjectNode parameters) {
+        if (!POSTS.matcher(method).matches()
+                || !ephemeral.isIn(parameters.path("chat_id").asText())
                 || parameters.path("receiver_user_id").asLong(ephemeral.userId()) != ephemeral.userId()) {
-            return call;
+            return false;
         }
-        if (!CAN_BE_PRIVATE.matcher(call.method()).matches()) {
-            throw new IllegalArgumentException(call.method()
-                    + " cannot answer an ephemeral message, as the whole group would see it."
-                    + " If that is what you want, send it through the Messenger.");
+        if (!CAN_BE_PRIVATE.matcher(method).matches()) {
+            throw new IllegalArgumentException(
+                    method + " cannot answer an ephemeral message, as the whole group would see it."
+                            + " If that is what you want, send it through Messenger.publicly().");
         }
-        return with(call, ephemeral.addressed(parameters, true));
+        return true;
     }
 
     /** The form of an ephemeral answer that an administrator may send at any time; null for any other call. */

@@ -411,6 +411,11 @@ public final class TelegramUpdate implements IncomingUpdate {
     }
 
     @Override
+    public boolean isEphemeralIn(Chat group) {
+        return ephemeral != null && ephemeral.isIn(group.id());
+    }
+
+    @Override
     public boolean isStopRequest() {
         return UpdateTypes.STOPPED_GENERATION.equals(type);
     }

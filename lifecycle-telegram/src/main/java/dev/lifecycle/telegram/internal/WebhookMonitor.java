@@ -97,7 +97,9 @@ final class WebhookMonitor {
             failing(revoked, calls.client().now(), intake);
         } catch (TelegramException | UncheckedIOException unknown) {
             log.debug("Could not check the webhook of {}: {}", name, unknown.getMessage());
-            noteBacklog(true, calls.client().now());
+            boolean cutOff =
+                    unknown instanceof TelegramException.Unreachable || unknown instanceof TelegramException.TimedOut;
+            noteBacklog(true, cutOff, calls.client().now());
         }
     }
 
@@ -127,15 +129,16 @@ final class WebhookMonitor {
         } else if (now - lastFailureSeen > ERROR_LIFETIME.toNanos()) {
             working(intake);
         }
-        noteBacklog(info.path("pending_update_count").asLong() > 0, now);
+        // A busy bot with occasional errors must not catch up for ever, so an error does not extend the wait.
+        noteBacklog(info.path("pending_update_count").asLong() > 0, newError && !catchingUp, now);
     }
 
     /** A busy bot always has updates waiting, so catching up also ends when Telegram has had the time to try each again. */
-    private void noteBacklog(boolean waiting, long now) {
-        if (behindSince == null || offline) {
+    private void noteBacklog(boolean waiting, boolean fellBehind, long now) {
+        if (behindSince == null || offline || fellBehind) {
             behindSince = now;
         }
-        catchingUp = waiting && (catchingUp || offline) && now - behindSince <= ERROR_LIFETIME.toNanos();
+        catchingUp = waiting && (catchingUp || offline || fellBehind) && now - behindSince <= ERROR_LIFETIME.toNanos();
     }
 
     private static RuntimeException cannotDeliver(String error) {

@@ -104,6 +104,15 @@ class WebhookMonitorTests implements Intake {
     }
 
     @Test
+    void itCatchesUpFromTheFirstErrorThatLeavesAnUpdateWaiting() {
+        check(URL, 0, 1, 502);
+        checkErrorsOf(502, 2);
+
+        assertThat(monitor.isCatchingUp()).isTrue();
+        assertThat(reports).isEmpty();
+    }
+
+    @Test
     void aBusyBotDoesNotCatchUpForEver() {
         reached = true;
         checkErrorsOf(503, LongStream.range(0, 16).toArray());

@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.monitor;
 
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.Job;
@@ -26,6 +27,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final Span update;
     private final Runnable leavePlugins;
     private final Job job;
+    private final @Nullable IncomingUpdate cause;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
     private volatile @Nullable Boolean hasRoom;
@@ -37,7 +39,14 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
      *
      * @param leavePlugins makes the update's handlers no longer count as running in their plugins
      */
-    public UpdateScope(String updateId, @Nullable String chatId, Span update, Runnable leavePlugins, Job job) {
+    public UpdateScope(
+            String updateId,
+            @Nullable String chatId,
+            Span update,
+            Runnable leavePlugins,
+            Job job,
+            @Nullable IncomingUpdate cause) {
+        this.cause = cause;
         this.job = job;
         this.updateId = updateId;
         this.chatId = chatId;
@@ -77,6 +86,11 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     /** What the log calls the code that runs for the update. */
     public @Nullable String handlerName() {
         return job.handlerName();
+    }
+
+    /** The platform's update that is being answered, if there is one. */
+    public @Nullable IncomingUpdate cause() {
+        return cause;
     }
 
     /** The update's job. */

@@ -122,9 +122,13 @@ public sealed interface Body {
     /** A call that the adapter has encoded. */
     record Call(EncodedCall call) implements Body {
 
-        /** Encodes the method, or throws an {@link IllegalArgumentException}. */
-        public static Call of(Object method, Adapter adapter) {
-            return new Call(adapter.calls().encode(requireNonNull(method, "method")));
+        /** Encodes the method, in answer to its cause if it has one, or throws an {@link IllegalArgumentException}. */
+        public static Call of(Object method, Adapter adapter, @Nullable IncomingUpdate cause) {
+            requireNonNull(method, "method");
+            return new Call(
+                    cause == null
+                            ? adapter.calls().encode(method)
+                            : adapter.calls().encodeAnswer(method, cause));
         }
 
         @Override

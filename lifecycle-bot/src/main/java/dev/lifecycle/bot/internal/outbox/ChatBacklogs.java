@@ -1,7 +1,6 @@
 package dev.lifecycle.bot.internal.outbox;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +18,6 @@ final class ChatBacklogs {
 
     private static final Logger log = LoggerFactory.getLogger(ChatBacklogs.class);
     private static final CompletableFuture<Integer> NONE = CompletableFuture.completedFuture(0);
-    private static final long READING_LASTS_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** With more stored messages than this, each reply asks the storage about its own chat. */
     private static final int MOST_KNOWN = 2000;
@@ -38,13 +36,10 @@ final class ChatBacklogs {
     @GuardedBy("this")
     private @Nullable Set<String> storedMeanwhile;
 
-    private volatile long nextReadingNanos;
-
     ChatBacklogs(OutboxParts parts, String queue, @Nullable HeldMessages held) {
         this.parts = parts;
         this.held = held;
         this.queue = queue;
-        this.nextReadingNanos = parts.clock().nanos();
     }
 
     /**
@@ -53,9 +48,7 @@ final class ChatBacklogs {
     CompletableFuture<Integer> count(String chat, int most) {
         // Read before the set, which a message enters before it leaves this map.
         int inMemory = unstored.getOrDefault(chat, 0);
-        if (held == null && parts.clock().nanos() - nextReadingNanos >= 0) {
-            beginReading();
-        }
+
         // The set does not cover held messages, of which any number of chats may have some.
         Set<String> known = held == null ? mayHaveSome : null;
         if ((known != null && !known.contains(chat)) || inMemory >= most) {
@@ -90,9 +83,9 @@ final class ChatBacklogs {
         }
     }
 
-    private synchronized void beginReading() {
-        nextReadingNanos = parts.clock().nanos() + READING_LASTS_NANOS;
-        if (storedMeanwhile == null) {
+    /** Reads in the background which chats have stored messages. It is done while idle too, as a reply does not wait for it. */
+    synchronized void beginReading() {
+        if (held == null && storedMeanwhile == null) {
             Set<String> reading = ConcurrentHashMap.newKeySet();
             storedMeanwhile = reading;
             CompletableFuture.supplyAsync(

@@ -2,6 +2,7 @@ package dev.lifecycle.bot.internal.outbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
@@ -55,8 +56,13 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
-        return queue(chat, bodyOf(chat, message), true)
-                .forUser(sent -> new MessageHandle(this, chat, (SentMessage) sent, null));
+        return sendMessage(chat, message, answeredHere());
+    }
+
+    CompletableFuture<SentMessage> sendMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
+        IncomingUpdate cause = ifEphemeral(answered, chat);
+        return queue(chat, bodyOf(chat, message, cause), true)
+                .forUser(sent -> new MessageHandle(this, chat, (SentMessage) sent, cause));
     }
 
     @Override
@@ -82,16 +88,42 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public <T> CompletableFuture<T> send(Chat chat, Object method, Class<T> resultType) {
-        return queue(chat, Body.Call.of(method, outbox.adapter), true).forUser(outbox.resultOf(method, resultType));
+        return sendCall(chat, method, resultType, answeredHere());
+    }
+
+    <T> CompletableFuture<T> sendCall(
+            Chat chat, Object method, Class<T> resultType, @Nullable IncomingUpdate answered) {
+        Body call = Body.Call.of(method, outbox.adapter, ifEphemeral(answered, chat));
+        return queue(chat, call, true).forUser(outbox.resultOf(method, resultType));
     }
 
     @Override
     public CompletableFuture<Void> enqueue(Chat chat, Reply message) {
-        return queue(chat, bodyOf(chat, message), false).endForUser();
+        return enqueueMessage(chat, message, answeredHere());
     }
 
-    private Body bodyOf(Chat chat, Reply message) {
-        return new Body.Message(new OutgoingMessage(chat, message, null, payloadType));
+    CompletableFuture<Void> enqueueMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
+        return queue(chat, bodyOf(chat, message, ifEphemeral(answered, chat)), false)
+                .endForUser();
+    }
+
+    @Override
+    public Messenger publicly() {
+        return new AnsweringMessenger(this, null);
+    }
+
+    private static @Nullable IncomingUpdate answeredHere() {
+        UpdateScope scope = UpdateScope.current();
+        return scope == null ? null : scope.cause();
+    }
+
+    /** A message needs its cause only to be kept as private as that. */
+    private static @Nullable IncomingUpdate ifEphemeral(@Nullable IncomingUpdate answered, Chat chat) {
+        return answered != null && answered.isEphemeralIn(chat) ? answered : null;
+    }
+
+    private Body bodyOf(Chat chat, Reply message, @Nullable IncomingUpdate cause) {
+        return new Body.Message(new OutgoingMessage(chat, message, cause, payloadType));
     }
 
     PendingMessage queue(Chat chat, Body body, boolean awaited) {

@@ -89,6 +89,14 @@ public final class Outbox {
         return messenger;
     }
 
+    /** What that update's handler sends through. The answers to an ephemeral one stay private on any thread. */
+    public Messenger messengerFor(@Nullable IncomingUpdate answered) {
+        Chat chat = answered == null ? null : answered.chat();
+        return answered != null && chat != null && answered.isEphemeralIn(chat)
+                ? new AnsweringMessenger(messenger, answered)
+                : messenger;
+    }
+
     /** Sets how the buttons of the messenger's messages are encoded. */
     public void setPayloadType(PayloadType type) {
         messenger.setPayloadType(type);

@@ -31,6 +31,9 @@ final class OutboxRunner {
     /** Whether it looks for the messages of other processes though it holds no inbox. */
     private volatile boolean adopts;
 
+    /** Whether it may answer updates, and so must know what other processes have stored. */
+    private volatile boolean replies;
+
     @GuardedBy("this")
     private boolean reviewing;
 
@@ -55,6 +58,7 @@ final class OutboxRunner {
     synchronized void start(@Nullable BooleanSupplier inbox) {
         holdsInbox = inbox == null ? () -> false : inbox;
         adopts = inbox == null;
+        replies = inbox != null;
         if (holdsInbox.getAsBoolean()) {
             run();
         }
@@ -90,6 +94,7 @@ final class OutboxRunner {
         synchronized (this) {
             stopping = true;
             adopts = false;
+            replies = false;
             holdsInbox = () -> false;
             running = queue;
             earlier = handOver;
@@ -118,6 +123,9 @@ final class OutboxRunner {
 
     private void review() {
         try {
+            if (replies && outbox.parts.breaker().failure() == null) {
+                outbox.backlogs.beginReading();
+            }
             OutboxQueue running = queue;
             if (holdsInbox.getAsBoolean() || (running == null && adopts && (hasMessages() || hasDueEntries()))) {
                 run();

@@ -23,8 +23,11 @@ import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.Sender;
 import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.store.Session;
+import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.time.LifecycleClock;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -251,7 +254,7 @@ final class DefaultUpdateContext implements UpdateContext {
 
     @Override
     public Messenger messenger() {
-        return account.outbox().messenger();
+        return account.outbox().messengerFor(SceneEvent.answered(update()));
     }
 
     @Override
@@ -350,6 +353,17 @@ final class DefaultUpdateContext implements UpdateContext {
         // The platform counts whole seconds of the real time, which a test's clock can be ahead of.
         long ahead = clock().millis() - LifecycleClock.system().millis();
         return Math.min(arrived, stamp.changedAtSeconds() * 1000 + 999 + ahead);
+    }
+
+    /** What an earlier update of the account has {@linkplain #keepNote kept} under the key, unless that has expired. */
+    @Nullable
+    String noteUnder(String key) {
+        return account.sessions().noteUnder(key, delivery, clock().instant());
+    }
+
+    /** Keeps JSON for later updates. They see it at once, and it commits with this update's finish. */
+    void keepNote(String key, String json, Instant until) {
+        delivery.changeSessions(List.of(new SessionChange(key, new Session("", "", json, until))), Map.of(), true);
     }
 
     LifecycleClock clock() {

@@ -94,6 +94,7 @@ public final class HandlerRuntime {
         Map<String, Router> built = new HashMap<>();
         adapters.forEach(adapter ->
                 built.computeIfAbsent(adapter.platform(), platform -> new Router(platform, slots, chosen, localizer)));
+        UserRateLimit.nameAll(chosen.middleware(), slots);
         settings = chosen;
         routers = built;
     }

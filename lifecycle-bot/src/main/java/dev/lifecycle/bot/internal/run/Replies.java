@@ -101,7 +101,7 @@ final class Replies {
 
     private Body callOf(Object method) {
         IncomingUpdate cause = Objects.requireNonNullElse(SceneEvent.answered(update), update);
-        return new Body.Call(account.adapter().calls().encodeAnswer(Objects.requireNonNull(method, "method"), cause));
+        return Body.Call.of(method, account.adapter(), cause);
     }
 
     /** Whether any reply had to wait, and was stored. */

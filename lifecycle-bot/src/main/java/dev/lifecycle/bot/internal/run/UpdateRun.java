@@ -64,7 +64,8 @@ final class UpdateRun {
         String chatId = chat == null ? null : chat.id();
         String updateId = update.id();
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
-        this.scope = new UpdateScope(updateId, chatId, span, this::leavePlugins, delivery);
+        this.scope = new UpdateScope(
+                updateId, chatId, span, this::leavePlugins, delivery, event == null ? update : event.cause());
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);
@@ -130,6 +131,7 @@ final class UpdateRun {
                                     context::claim);
         }
         context.session.claim(event);
+        context.session.endUnusable(event);
         return List.of();
     }
 

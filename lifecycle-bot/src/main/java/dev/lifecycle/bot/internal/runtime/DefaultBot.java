@@ -235,7 +235,12 @@ public final class DefaultBot implements Bot, ManagedQueue.Source {
             used = true;
         }
         var signal = new DefaultStopSignal(stopRequested, parts.workers().callbacks());
-        var runners = new Runners(parts.workers(), bus().clock(), signal, parts.firstAccount());
+        var runners = new Runners(
+                parts.workers(),
+                bus().clock(),
+                signal,
+                parts.firstAccount(),
+                parts.storage().queues());
         var startup = new CompletableFuture<Void>();
         parts.threads().startNonDaemon("bot", () -> drainWhenAsked(runners, startup));
         try {

@@ -1,9 +1,12 @@
 package dev.lifecycle.bot.internal.runtime;
 
 import dev.lifecycle.bot.Runner;
+import dev.lifecycle.bot.internal.Inbox;
 import dev.lifecycle.bot.internal.UpdatePipeline;
 import dev.lifecycle.internal.Deadline;
 import dev.lifecycle.queue.internal.QueueThreads;
+import dev.lifecycle.queue.spi.QueueStorage;
+import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.Map;
@@ -25,8 +28,10 @@ final class Runners {
     private final LifecycleClock clock;
     private final DefaultStopSignal stop;
     private final Account first;
+    private final QueueStorage locks;
 
-    Runners(QueueThreads workers, LifecycleClock clock, DefaultStopSignal stop, Account first) {
+    Runners(QueueThreads workers, LifecycleClock clock, DefaultStopSignal stop, Account first, QueueStorage locks) {
+        this.locks = locks;
         this.first = first;
         this.workers = workers;
         this.clock = clock;
@@ -51,7 +56,11 @@ final class Runners {
             log.warn("Skipped runner {}: a repeating runner needs an interval", runner.name());
         } else {
             CompletableFuture<?> firstRun = afterOrAtStop(interval);
-            started.put(workers.spawn("runner", () -> repeat(runner, interval, firstRun)), runner);
+            long namesakes = started.values().stream()
+                    .filter(other -> other.name().equals(runner.name()))
+                    .count();
+            String lockName = "runner:" + Inbox.accountOf(first.adapter) + ":" + runner.name() + ":" + namesakes;
+            started.put(workers.spawn("runner", () -> repeat(runner, lockName, interval, firstRun)), runner);
         }
     }
 
@@ -88,17 +97,31 @@ final class Runners {
     }
 
     /** Each interval counts from the start of a run, so a run that takes longer is followed by the next at once. */
-    private void repeat(Runner runner, Duration interval, CompletableFuture<?> firstRun) {
+    private void repeat(Runner runner, String lockName, Duration interval, CompletableFuture<?> firstRun) {
         firstRun.join();
         while (!stop.isRequested()) {
             CompletableFuture<?> nextRun = afterOrAtStop(interval);
-            if (!runner.isOnOneNode()
-                    || first.inbox().filter(UpdatePipeline::holdsLock).isPresent()) {
+            if (!runner.isOnOneNode()) {
                 runAndLog(runner);
+            } else if (first.inbox().filter(UpdatePipeline::holdsLock).isPresent()) {
+                runUnderLock(runner, lockName);
             }
             // A task that left its thread interrupted would otherwise fail its next run.
             Thread.interrupted();
             nextRun.join();
+        }
+    }
+
+    /** The account's lock can move to another node during a run, so each run also holds a lock of its own. */
+    private void runUnderLock(Runner runner, String lockName) {
+        try (QueueStore lock = locks.queue(lockName)) {
+            if (lock.tryLock()) {
+                runAndLog(runner);
+            } else {
+                log.debug("Skipped a run of runner {}, which is still running on another node", runner.name());
+            }
+        } catch (RuntimeException unlocked) {
+            log.warn("Skipped a run of runner {}, as its lock cannot be taken: {}", runner.name(), unlocked.toString());
         }
     }
 

@@ -94,7 +94,7 @@ public final class SceneSession {
         }
     }
 
-    /** The first session in the order of the scopes. One that cannot be continued is dropped on the way. */
+    /** The first session in the order of the scopes. One that cannot be continued is passed over, and kept for a rollback. */
     public synchronized @Nullable ActiveStep current() {
         if (entered != null || scenes.isEmpty()) {
             return entered;
@@ -153,6 +153,33 @@ public final class SceneSession {
         claim(any -> !event.isExpiry() || (timer != 0 && timer <= event.dueAtMillis()), null);
     }
 
+    /**
+     * Applies the event to a session that this version of the application cannot continue, if it is meant for one.
+     *
+     * @throws IllegalStateException if an expiry action is due, so that the expiry can be replayed after a rollback
+     */
+    public synchronized void endUnusable(SceneEvent event) {
+        SessionReader.Result found = read;
+        if (found == null || event.startsLifetime()) {
+            return;
+        }
+        SceneRegistry.Entry entry = scenes.named(event.scene());
+        for (String key : found.unusable()) {
+            Session session = requireNonNull(found.sessionUnder(key));
+            if (!event.isExpiry()) {
+                writes.remove(key, true);
+            } else if (SessionJson.isTimerDue(session, event.dueAtMillis())) {
+                writes.saveNow(new SessionChange(key, SessionJson.asExpired(session)));
+                if (entry == null || entry.onExpiry() != null) {
+                    onFailure = null;
+                    throw new IllegalStateException(
+                            "A session of scene %s has expired at step '%s', but its step or its state is unknown here"
+                                    .formatted(session.scene(), session.step()));
+                }
+            }
+        }
+    }
+
     /** Notes that the scene has let the update go on to another handler. */
     public synchronized void passedOn() {
         onFailure = FailurePoint.at(claimed, false);
@@ -189,6 +216,9 @@ public final class SceneSession {
             }
             writes.remove(from.key(), from.timerAtMillis() != 0);
             removeAll(from.entry().scene().scope());
+        } else if (move.kind() == Move.Kind.EXIT && read != null) {
+            // A rollback must not bring back what the user has left.
+            read.unusable().forEach(key -> writes.remove(key, true));
         }
         moved = true;
         var moves = new Moves(scenes, tokens);
@@ -288,9 +318,7 @@ public final class SceneSession {
                     from, to, writes.after(scenes.longestLifetime()).plus(Duration.ofDays(1))));
         }
         SessionReader.Result result = readOf(owner);
-        for (String key : result.dropped()) {
-            writes.remove(key, false);
-        }
+
         read = result;
         if (replayed == null) {
             onFailure = FailurePoint.at(result.current(), false);

@@ -116,6 +116,29 @@ final class SessionJson {
                 json.path(EXPIRED).asBoolean());
     }
 
+    /** Whether the session has a timer that is due by then, whatever its state is. */
+    static boolean isTimerDue(Session session, long millis) {
+        long timer = fieldsBeside(session).timerAtMillis();
+        return timer != 0 && timer <= millis;
+    }
+
+    /** A session that has a timer, marked as expired. The rest of its text stays as it is, since its type may be unknown. */
+    static Session asExpired(Session session) {
+        if (fieldsBeside(session).expired()) {
+            return session;
+        }
+        String json = "{\"" + EXPIRED + "\":true," + session.state().strip().substring(1);
+        return new Session(session.scene(), session.step(), json, session.expiresAt());
+    }
+
+    private static Fields fieldsBeside(Session session) {
+        try {
+            return read(session, JsonNode.class);
+        } catch (IOException damaged) {
+            return new Fields(null, Visit.UNKNOWN, List.of(), 0, false);
+        }
+    }
+
     private static Visit visitIn(JsonNode json) {
         List<Integer> tokens = new ArrayList<>(1);
         json.path(VISIT).forEach(token -> tokens.add(token.asInt()));

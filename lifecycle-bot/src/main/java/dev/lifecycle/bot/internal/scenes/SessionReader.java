@@ -29,13 +29,13 @@ record SessionReader(
      * What was read.
      *
      * @param current the first in the order of the scopes that can be continued
-     * @param dropped the keys of those before it that never can
+     * @param unusable the keys of those before it whose step or state this version of the application does not know
      */
     record Result(
             SessionOwner owner,
             List<SessionLookup.Found> found,
             @Nullable ActiveStep current,
-            List<String> dropped) {
+            List<String> unusable) {
 
         @Nullable
         Session sessionUnder(String key) {
@@ -48,24 +48,24 @@ record SessionReader(
     }
 
     Result read(List<SessionLookup.Found> found) {
-        List<String> dropped = new ArrayList<>(0);
+        List<String> unusable = new ArrayList<>(0);
         for (SessionLookup.Found each : found) {
             ActiveStep resumed =
                     event == null || event.scene().equals(each.session().scene())
-                            ? resume(each.key(), each.session(), dropped)
+                            ? resume(each.key(), each.session(), unusable)
                             : null;
             if (resumed != null) {
-                return new Result(owner, found, resumed, dropped);
+                return new Result(owner, found, resumed, unusable);
             }
         }
-        return new Result(owner, found, null, dropped);
+        return new Result(owner, found, null, unusable);
     }
 
-    private @Nullable ActiveStep resume(String key, Session session, List<String> dropped) {
+    private @Nullable ActiveStep resume(String key, Session session, List<String> unusable) {
         SceneRegistry.Entry entry = scenes.named(session.scene());
         SceneStep step = entry == null ? null : entry.steps().get(session.step());
         if (entry == null || step == null) {
-            return drop(key, session, "that step no longer exists", dropped);
+            return passOver(key, session, "that step no longer exists", unusable);
         }
         if (event == null && entry.slot().status() == PluginStatus.UNLOADED) {
             // An unloaded plugin's session waits for its return.
@@ -76,8 +76,8 @@ record SessionReader(
             fields = SessionJson.read(session, entry.scene().stateType());
         } catch (IOException unreadable) {
             // Jackson's message would quote what the user has entered.
-            return drop(
-                    key, session, "its state is no " + entry.scene().stateType().getName(), dropped);
+            return passOver(
+                    key, session, "its state is no " + entry.scene().stateType().getName(), unusable);
         }
         if (fields.expired() && event == null) {
             return null;
@@ -90,9 +90,14 @@ record SessionReader(
         return new ActiveStep(key, owner, entry, step, fields.state(), visit, fields.history(), fields.timerAtMillis());
     }
 
-    private static @Nullable ActiveStep drop(String key, Session session, String reason, List<String> dropped) {
-        log.warn("Dropped the session of {} at {}/{}: {}", key, session.scene(), session.step(), reason);
-        dropped.add(key);
+    private static @Nullable ActiveStep passOver(String key, Session session, String reason, List<String> unusable) {
+        log.warn(
+                "The session of {} at {}/{} cannot be continued, and is kept until it expires: {}",
+                key,
+                session.scene(),
+                session.step(),
+                reason);
+        unusable.add(key);
         return null;
     }
 }

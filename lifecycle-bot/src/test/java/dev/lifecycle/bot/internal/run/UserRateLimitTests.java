@@ -48,14 +48,14 @@ class UserRateLimitTests {
         long now = clock.millis();
         for (String chat : List.of("private", "group")) {
             for (int minutesAgo = 30; minutesAgo >= 0; minutesAgo--) {
-                assertThat(limit.take("ann", chat, chat + minutesAgo, now - minutesAgo * 60_000L, now))
+                assertThat(limit.take("ann", chat, chat + minutesAgo, now - minutesAgo * 60_000L, now, 0))
                         .isNull();
             }
         }
-        assertThat(limit.take("ann", "a third chat", "one more", now, now)).isNotNull();
+        assertThat(limit.take("ann", "a third chat", "one more", now, now, 0)).isNotNull();
     }
 
     private UserRateLimit.@Nullable Refusal take(UserRateLimit limit, String user, String update) {
-        return limit.take(user, "chat", update, clock.millis(), clock.millis());
+        return limit.take(user, "chat", update, clock.millis(), clock.millis(), 0);
     }
 }

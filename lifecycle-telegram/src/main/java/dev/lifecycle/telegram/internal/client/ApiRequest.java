@@ -2,13 +2,11 @@ package dev.lifecycle.telegram.internal.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import org.telegram.telegrambots.meta.api.methods.botapimethods.PartialBotApiMethod;
 
 /**
  * What to ask of Telegram.
@@ -27,12 +25,6 @@ record ApiRequest(
 
     /** With the default timeout this is 510 seconds. */
     private static final int TRANSFER_TIMEOUTS = 17;
-
-    /** Reads the method now, so that later changes to it do not matter. */
-    static ApiRequest of(PartialBotApiMethod<?> method, Endpoint endpoint, Duration timeout) throws IOException {
-        var uploads = new Uploads();
-        return of(MethodEncoder.encode(method, uploads), uploads, endpoint, timeout);
-    }
 
     static ApiRequest of(ObjectNode parameters, Uploads uploads, Endpoint endpoint, Duration timeout) {
         RequestBody body = body(parameters, uploads);

@@ -59,13 +59,24 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
 
     @Override
     public <T extends Serializable> T execute(PartialBotApiMethod<T> method) {
+        return execute(method, CallInterceptor.NONE);
+    }
+
+    /** As {@link #execute(PartialBotApiMethod)}, through the interceptor. */
+    public <T extends Serializable> T execute(PartialBotApiMethod<T> method, CallInterceptor interceptor) {
         refuseIoThread();
-        return decode(method, await(submit(method), method.getMethod()));
+        return decode(method, await(submit(method, interceptor), method.getMethod()));
     }
 
     @Override
     public <T extends Serializable> CompletableFuture<T> executeAsync(PartialBotApiMethod<T> method) {
-        CompletableFuture<byte[]> answer = submit(method);
+        return executeAsync(method, CallInterceptor.NONE);
+    }
+
+    /** As {@link #executeAsync(PartialBotApiMethod)}, through the interceptor. */
+    public <T extends Serializable> CompletableFuture<T> executeAsync(
+            PartialBotApiMethod<T> method, CallInterceptor interceptor) {
+        CompletableFuture<byte[]> answer = submit(method, interceptor);
         CompletableFuture<T> result = answer.handleAsync(
                 (body, failure) -> {
                     if (failure != null) {
@@ -236,17 +247,21 @@ public final class BotApiClient implements TelegramApi, AutoCloseable {
         return "TelegramClient[bot " + context.token.botId() + "]";
     }
 
-    private CompletableFuture<byte[]> submit(PartialBotApiMethod<?> method) {
+    private CompletableFuture<byte[]> submit(PartialBotApiMethod<?> method, CallInterceptor interceptor) {
         Endpoint endpoint = endpoint(method.getMethod());
-        ApiRequest request;
+        Duration timeout = settings.requestTimeout();
         try {
             method.validate();
-            request = ApiRequest.of(method, endpoint, settings.requestTimeout());
+            var uploads = new Uploads();
+            return interceptor.send(
+                    endpoint.name,
+                    MethodEncoder.encode(method, uploads),
+                    parameters -> context.submit(
+                            ApiRequest.of(parameters, uploads, endpoint, timeout), CallPolicy.within(timeout)));
         } catch (IOException | TelegramApiValidationException | RuntimeException e) {
             return CompletableFuture.failedFuture(
                     new TelegramException.BadRequest(endpoint.name, 0, context.token.describe(e)));
         }
-        return context.submit(request, CallPolicy.within(settings.requestTimeout()));
     }
 
     /** The method's result in a successful answer. */

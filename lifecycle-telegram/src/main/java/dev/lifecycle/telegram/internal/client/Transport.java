@@ -12,6 +12,9 @@ import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.ProxyType;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.EnumMap;
@@ -52,7 +55,7 @@ final class Transport {
                 .setMaxChunkSize(1 << 16);
         host = server.getHost();
         port = server.getPort() < 0 ? defaultPort : server.getPort();
-        proxy = client.proxy() == null ? null : proxySettings(client.proxy());
+        proxy = client.proxy() == null ? proxyOfJvm(server) : proxySettings(client.proxy());
         // A proxy resolves the server's name, which may be unknown or blocked here.
         String firstHost = proxy == null ? host : proxy.getHost();
         firstHop = new HostAddresses(io, () -> InetAddress.getAllByName(firstHost));
@@ -85,6 +88,20 @@ final class Transport {
                 // token.
                 .withConnectHandler(connection -> connection.exceptionHandler(failure -> {}))
                 .build();
+    }
+
+    /** The proxy that {@code https.proxyHost} and the JVM's related properties choose for the server, if any. */
+    private static @Nullable ProxyOptions proxyOfJvm(URI server) {
+        ProxySelector selector = ProxySelector.getDefault();
+        Proxy chosen = selector == null
+                ? Proxy.NO_PROXY
+                : selector.select(server).stream().findFirst().orElse(Proxy.NO_PROXY);
+        return chosen.address() instanceof InetSocketAddress address
+                ? new ProxyOptions()
+                        .setType(chosen.type() == Proxy.Type.HTTP ? ProxyType.HTTP : ProxyType.SOCKS5)
+                        .setHost(address.getHostString())
+                        .setPort(address.getPort())
+                : null;
     }
 
     private static ProxyOptions proxySettings(URI proxy) {

@@ -36,7 +36,14 @@ class EveryMethodTests extends ClientFixture {
                     var specimens = new Specimens(variant);
                     var method = (PartialBotApiMethod<?>) specimens.of(type, 0);
                     var endpoint = Endpoint.ofMethod(method.getMethod(), ClientSettings.of(options()), context.token);
-                    context.submit(ApiRequest.of(method, endpoint, options().requestTimeout()), CallPolicy.ONCE)
+                    var uploads = new Uploads();
+                    context.submit(
+                                    ApiRequest.of(
+                                            MethodEncoder.encode(method, uploads),
+                                            uploads,
+                                            endpoint,
+                                            options().requestTimeout()),
+                                    CallPolicy.ONCE)
                             .join();
                     List<ApiCall> calls = telegram.calls(method.getMethod());
                     ApiCall call = calls.get(calls.size() - 1);
