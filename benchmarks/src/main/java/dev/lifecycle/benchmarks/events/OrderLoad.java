@@ -3,10 +3,13 @@ package dev.lifecycle.benchmarks.events;
 import dev.lifecycle.benchmarks.harness.Samples;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -37,6 +40,7 @@ final class OrderLoad {
     private static final AtomicInteger HANDLED = new AtomicInteger();
 
     private final long[] committedAt = new long[TOTAL];
+    private final ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transactions;
     private final IntConsumer publisher;
@@ -82,8 +86,12 @@ final class OrderLoad {
     void measure() throws InterruptedException {
         List<Double> rates = new ArrayList<>();
         for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+            if (round == WARM_UP_ROUNDS) {
+                System.out.println("measuring");
+            }
             rates.add(rateOfRound(round * ROUND));
         }
+        writers.shutdown();
         System.out.println("rounds " + rates);
         for (int order = TOTAL - PACED; order < TOTAL; order++) {
             commit(order);
@@ -104,14 +112,11 @@ final class OrderLoad {
         var next = new AtomicInteger(first);
         long began = System.nanoTime();
         for (int writer = 0; writer < WRITERS; writer++) {
-            new Thread(() -> {
-                        for (int order = next.getAndIncrement();
-                                order < first + ROUND;
-                                order = next.getAndIncrement()) {
-                            commit(order);
-                        }
-                    })
-                    .start();
+            writers.execute(() -> {
+                for (int order = next.getAndIncrement(); order < first + ROUND; order = next.getAndIncrement()) {
+                    commit(order);
+                }
+            });
         }
         awaitRecorded(first + ROUND);
         return ROUND * 1e9 / (System.nanoTime() - began);
@@ -130,8 +135,13 @@ final class OrderLoad {
         });
     }
 
+    /** Prepared, like the load's statements: a plain one would have the JIT compile the driver again at a round's end. */
+    private boolean hasUnfinished() {
+        return Boolean.TRUE.equals(jdbc.query(anyUnfinished, unchanged -> {}, ResultSet::next));
+    }
+
     private void awaitRecorded(int count) throws InterruptedException {
-        while (HANDLED.get() < count || !jdbc.queryForList(anyUnfinished).isEmpty()) {
+        while (HANDLED.get() < count || hasUnfinished()) {
             Thread.sleep(5);
         }
     }

@@ -1,8 +1,7 @@
 package dev.lifecycle.events.internal;
-import java.util.Objects;
 
 import java.util.Map;
-import java.util.UUID;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -56,10 +56,10 @@ abstract class EventJob extends Job {
     }
 
     final String eventId() {
- return EventIds.ofEventIn(row().id());
- }
+        return EventIds.ofEventIn(row().id());
+    }
 
- final void setHeader(EventHeader changed) {
+    final void setHeader(EventHeader changed) {
         header = changed;
     }
 

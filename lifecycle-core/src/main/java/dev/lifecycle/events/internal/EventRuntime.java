@@ -169,8 +169,7 @@ public final class EventRuntime {
         Object payload = event.payload();
         String type = null;
         byte[] body = new byte[0];
-        if (payload != null
-                && event.needsPayload()) {
+        if (payload != null && event.needsPayload()) {
             Class<?> stored = parts.handlers().storableTypeOf(payload);
             type = stored.getName();
             body = parts.codec().write(payload, stored);

@@ -1,13 +1,11 @@
 package dev.lifecycle.events.internal;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.util.UUID;
-import java.lang.reflect.AnnotatedElement;
-import java.lang.reflect.RecordComponent;
-import java.util.stream.Stream;
 
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,6 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class PayloadClasses {
 
-    private static final Set<Class<?>> PLAIN = Set.of(String.class, UUID.class, Boolean.class, Integer.class, Long.class, Instant.class, LocalDate.class);
+    private static final Set<Class<?>> PLAIN =
+            Set.of(String.class, UUID.class, Boolean.class, Integer.class, Long.class, Instant.class, LocalDate.class);
 
- private final Set<Class<?>> found = new LinkedHashSet<>();
+    private final Set<Class<?>> found = new LinkedHashSet<>();
     private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private PayloadClasses() {}

@@ -73,7 +73,9 @@ final class QueueRunner {
         return DurableQueue.fedByStaging(new QueueParts<Void>(
                 "the queue " + name,
                 "queue",
-                name.equals(StoredScheduler.QUEUE) ? parts.storage().queue(name) : parts.storage().queueRunInPlace(name),
+                name.equals(StoredScheduler.QUEUE)
+                        ? parts.storage().queue(name)
+                        : parts.storage().queueRunInPlace(name),
                 true,
                 parts.breaker(),
                 parts.threads(),

@@ -1,7 +1,4 @@
 package dev.lifecycle.spring.bus;
-import org.springframework.expression.spel.SpelParserConfiguration;
-import org.springframework.expression.spel.SpelCompilerMode;
-import org.springframework.core.NativeDetector;
 
 import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.Arrays;
@@ -14,9 +11,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
 import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.core.NativeDetector;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.SpelParserConfiguration;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -50,7 +50,9 @@ final class HandlerExpression {
         try {
             // After a hundred calls it is compiled, and it goes back to the interpreter if the types change.
             SpelCompilerMode mode = NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
-            expression = new SpelExpressionParser(new SpelParserConfiguration(mode, method.beanType().getClassLoader())).parseRaw(text);
+            expression = new SpelExpressionParser(
+                            new SpelParserConfiguration(mode, method.beanType().getClassLoader()))
+                    .parseRaw(text);
         } catch (ParseException malformed) {
             throw method.refuse(
                     "Its %s is malformed: %s.".formatted(attribute, malformed.getMessage()),

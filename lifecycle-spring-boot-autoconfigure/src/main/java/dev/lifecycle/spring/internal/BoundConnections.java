@@ -1,10 +1,9 @@
 package dev.lifecycle.spring.internal;
-import org.springframework.util.ConcurrentReferenceHashMap;
-import java.util.Map;
 
 import dev.lifecycle.database.StorageException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -13,12 +12,14 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ConcurrentReferenceHashMap;
 
 /** Finds the connection on which one of Spring's transaction managers runs the current thread's transaction. */
 final class BoundConnections {
 
     /** Making one looks up a logger. They are held weakly, so that they keep no data source alive. */
-    private static final Map<DataSource, ActivityProbe> PROBES = new ConcurrentReferenceHashMap<>(4, ConcurrentReferenceHashMap.ReferenceType.WEAK);
+    private static final Map<DataSource, ActivityProbe> PROBES =
+            new ConcurrentReferenceHashMap<>(4, ConcurrentReferenceHashMap.ReferenceType.WEAK);
 
     private BoundConnections() {}
 
@@ -42,7 +43,8 @@ final class BoundConnections {
      * one. It is marked as synchronized, and not as active. The connection of a JPA transaction is marked as neither.
      */
     private static boolean isManaged(DataSource key, ConnectionHolder holder) {
-        return !holder.isSynchronizedWithTransaction() || PROBES.computeIfAbsent(key, ActivityProbe::new).isActive();
+        return !holder.isSynchronizedWithTransaction()
+                || PROBES.computeIfAbsent(key, ActivityProbe::new).isActive();
     }
 
     /** Hibernate switches auto-commit back on at the commit, while the connection is still bound. */

@@ -24,7 +24,7 @@ record ChangeWriter(QueueName name, FencedConnection fence, EffectWriters<SqlCon
     List<StoredEntry> write(QueueChanges changes) {
         List<StoredEntry> stored = new ArrayList<>(changes.arrived().size());
         Journal journal = fence.journal();
- InPlaceRows inPlace = fence.inPlace();
+        InPlaceRows inPlace = fence.inPlace();
         int deleted = fence.write(connection -> {
             if (!changes.attempts().isEmpty() || !changes.failed().isEmpty()) {
                 fence.checkpoint(connection);

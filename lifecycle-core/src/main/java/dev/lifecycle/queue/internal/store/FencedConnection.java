@@ -154,8 +154,8 @@ final class FencedConnection {
                     }
                     // A commit that was reported as failed may have happened.
                     journal.recover(connection, queueId);
- inPlace.recover(connection, queueId, false);
- recount(connection);
+                    inPlace.recover(connection, queueId, false);
+                    recount(connection);
                     return true;
                 });
         if (!connected) {
@@ -183,8 +183,8 @@ final class FencedConnection {
         token = Math.max(token, last.token()) + 1;
         lastPosition = token << POSITION_BITS;
         journal.recover(connection, queueId);
- inPlace.recover(connection, queueId, last.running());
- if (last.running()) {
+        inPlace.recover(connection, queueId, last.running());
+        if (last.running()) {
             connection.update("UPDATE lifecycle_inbox SET attempts = 1 WHERE account = ? AND attempts = 0", queueId);
         }
         connection.update("UPDATE lifecycle_account SET tenure = ?, running = 1 WHERE id = ?", token, queueId);

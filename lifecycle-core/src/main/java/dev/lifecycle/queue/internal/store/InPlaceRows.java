@@ -1,5 +1,4 @@
 package dev.lifecycle.queue.internal.store;
-import java.util.Optional;
 
 import dev.lifecycle.database.internal.SqlConnection;
 import dev.lifecycle.queue.spi.StoredEntry;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +113,7 @@ final class InPlaceRows {
     /** Admits the first normal entries that are due, in order. It is empty, and admits none, if they must be moved. */
     Optional<List<StoredEntry>> admit(SqlConnection connection, LongSupplier positions, Instant now, int limit)
             throws SQLException {
-        
+
         List<Found> found = connection.queryWithKeptPlan(
                 SELECT, row -> new Found(InboxRows.read(row), row.number(7) == 1), now, queue, now, rowIds(), limit);
         if (!found.stream().allMatch(Found::canStay)) {
@@ -135,7 +135,8 @@ final class InPlaceRows {
             return 0;
         }
         deleted = positions;
-        long[] ids = positions.stream().map(byPosition::get).mapToLong(Held::rowId).toArray();
+        long[] ids =
+                positions.stream().map(byPosition::get).mapToLong(Held::rowId).toArray();
         return connection.update("DELETE" + READY + " AND id = ANY (?)", queue, ids);
     }
 
@@ -146,7 +147,8 @@ final class InPlaceRows {
         }
         List<@Nullable Object[]> rows = new ArrayList<>(byPosition.size());
         byPosition.forEach((position, held) -> rows.add(
-                new @Nullable Object[] {queue, held.rowId(), held.entryId(), queueId, position, held.receivedAtMillis()}));
+                new @Nullable Object[] {queue, held.rowId(), held.entryId(), queueId, position, held.receivedAtMillis()
+                }));
         connection.updateAll(MOVE, rows);
         moved = true;
     }

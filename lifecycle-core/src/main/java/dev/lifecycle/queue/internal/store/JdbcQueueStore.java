@@ -1,5 +1,4 @@
 package dev.lifecycle.queue.internal.store;
-import java.util.Optional;
 
 import dev.lifecycle.database.internal.Database;
 import dev.lifecycle.database.internal.DatabaseLock;
@@ -16,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** A queue in SQL that SQLite and PostgreSQL share. One {@link Database} holds any number of them, each by its name. */
@@ -40,13 +40,18 @@ public final class JdbcQueueStore implements QueueStore {
             Database database,
             QueueName name,
             DatabaseLock lock,
-            boolean runsInPlace, List<EffectWriter<SqlConnection, ?>> writers) {
- this.database = database;
+            boolean runsInPlace,
+            List<EffectWriter<SqlConnection, ?>> writers) {
+        this.database = database;
         this.name = name;
         this.sharesSessions = name.isPartition();
         // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
         // deploy.
-        this.fence = new FencedConnection(name, lock, new Journal(() -> !database.isPostgres()), new InPlaceRows(name.stored(), () -> runsInPlace && database.isPostgres()));
+        this.fence = new FencedConnection(
+                name,
+                lock,
+                new Journal(() -> !database.isPostgres()),
+                new InPlaceRows(name.stored(), () -> runsInPlace && database.isPostgres()));
         this.effects = EffectWriters.of(writers, new StagedRows(database));
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
@@ -114,7 +119,8 @@ public final class JdbcQueueStore implements QueueStore {
     public List<StoredEntry> admit(StagingChange.Priority priority, Instant now, int limit) {
         Limits.checked(limit);
         if (priority == StagingChange.Priority.NORMAL && fence.inPlace().hasRoom()) {
-            Optional<List<StoredEntry>> admitted = fence.read(connection -> fence.inPlace().admit(connection, fence::nextPosition, now, limit));
+            Optional<List<StoredEntry>> admitted =
+                    fence.read(connection -> fence.inPlace().admit(connection, fence::nextPosition, now, limit));
             if (admitted.isPresent()) {
                 fence.addToSize(admitted.get().size());
                 return admitted.get();
@@ -134,12 +140,13 @@ public final class JdbcQueueStore implements QueueStore {
     @Override
     public List<StoredEntry> admitInLaneOrder(Instant now, int limit) {
         fence.checkpoint();
- return LaneQueries.admit(fence, database.isPostgres(), name.stored(), now, Limits.checked(limit));
+        return LaneQueries.admit(fence, database.isPostgres(), name.stored(), now, Limits.checked(limit));
     }
 
     @Override
     public StagedDue stagedDue() {
-        return fence.read(connection -> StagedRows.due(connection, name.stored(), fence.inPlace().rowIds()));
+        return fence.read(connection ->
+                StagedRows.due(connection, name.stored(), fence.inPlace().rowIds()));
     }
 
     @Override

@@ -164,14 +164,18 @@ final class StagedRows implements EffectWriter<SqlConnection, StagingChange> {
      */
     static StagedDue due(SqlConnection connection, String queue, long[] admitted) throws SQLException {
         String first = "coalesce((SELECT min(due_at) FROM lifecycle_staged WHERE queue = ? AND priority = ?";
-        List<Object> values = new ArrayList<>(List.of(queue, code(Priority.NORMAL), Long.MAX_VALUE, queue, code(Priority.BULK), Long.MAX_VALUE));
+        List<Object> values = new ArrayList<>(
+                List.of(queue, code(Priority.NORMAL), Long.MAX_VALUE, queue, code(Priority.BULK), Long.MAX_VALUE));
         String others = "";
         if (admitted.length > 0) {
             others = " AND id <> ALL (?)";
             values.add(2, admitted);
         }
         return connection
-                .query("SELECT " + first + others + "), ?), " + first + "), ?)", row -> new StagedDue(row.number(1), row.number(2)), values.toArray())
+                .query(
+                        "SELECT " + first + others + "), ?), " + first + "), ?)",
+                        row -> new StagedDue(row.number(1), row.number(2)),
+                        values.toArray())
                 .get(0);
     }
 
