@@ -134,10 +134,13 @@ class ReactiveTransactionTests {
             var bus = context.getBean(LifecycleBus.class);
             var scheduler = context.getBean(EventScheduler.class);
             bus.register(Hook.of("named", String.class), new HandlerOptions<String>().durable("named"), text -> {});
+            bus.register(Hook.of("later", String.class), new HandlerOptions<String>().afterCommit(), text -> {});
             List<Runnable> calls = List.of(
                     () -> bus.publish(new OrderPaid(1)),
                     () -> bus.publishAsync(new OrderPaid(1)),
                     () -> bus.fire("named", "text"),
+                    () -> bus.fireWhenRoom(Hook.of("named", String.class), "text"),
+                    () -> bus.emitSync("later", "text"),
                     () -> context.publishEvent(new OrderPaid(1)),
                     () -> scheduler.schedule("1", Duration.ZERO, new OrderPaid(1)),
                     () -> scheduler.cancel("1"));

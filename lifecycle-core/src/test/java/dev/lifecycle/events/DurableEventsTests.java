@@ -313,6 +313,12 @@ class DurableEventsTests extends EventsFixture {
         var awkward = new Note("two\nlines \0 \uD83D\uDE00");
         node.bus.publish(awkward);
         expect(awkward);
+        assertThatThrownBy(() -> node.bus.publish(new Note("x".repeat(70_000))))
+                .as("after one of its class has been stored")
+                .hasMessageContaining("more than 65536 bytes");
+        node.bus.publish(new Box<>("text"));
+        assertThatThrownBy(() -> node.bus.publish(new Box<>(new Paid(1))))
+                .hasMessageContaining("Paid in it would come back");
     }
 
     private <T> void register(Node node, Class<T> type) {

@@ -2,6 +2,7 @@ package dev.lifecycle.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.bus.internal.DurableDispatch;
 import dev.lifecycle.events.internal.EventRuntime;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -145,6 +147,59 @@ class WaitingEventsTests extends EventsFixture {
         settle();
         assertThat(steps).hasSize(300);
         assertThat(steps.values()).containsOnly("paid");
+    }
+
+    @Test
+    void aDiscardWaitsForNoRunningHandler() throws SQLException {
+        placeAndPay(withOrders(withPayments()), 3);
+        var release = new CompletableFuture<Void>();
+        Node node = withPayments()
+                .handle("shop", String.class, new HandlerOptions<String>().durable("slow"), text -> {
+                    hear(text);
+                    release.join();
+                })
+                .started();
+        node.bus.publish("slow");
+        expect("slow");
+
+        try {
+            assertThat(discardFromAnotherProcess("events:shop", "placed")).isEqualTo(3);
+            Waits.until(() -> steps.size() == 3);
+        } finally {
+            release.complete(null);
+        }
+        settle();
+        assertThat(heard).containsExactly("slow");
+    }
+
+    @Test
+    void aKeyGoesOnWhenAnEntryThatWasDiscardedWouldLeaveMemory() throws SQLException {
+        use("postgres");
+        Node writer = withOrders(withPayments())
+                .handle(
+                        "shop",
+                        String.class,
+                        new HandlerOptions<String>().durable("note").key(text -> -1),
+                        this::hear);
+        placeAndPay(writer, 1000);
+        writer.bus.publish(new Paid(-1));
+        writer.bus.publish("behind the payment");
+        writer.bus.publish(new Paid(-1));
+        var release = new CompletableFuture<Void>();
+        node().handle("shop", Paid.class, byOrder("paid"), paid -> {
+                    hear(paid);
+                    release.join();
+                })
+                .started();
+        expect(new Paid(-1));
+
+        try {
+            assertThat(discardFromAnotherProcess("events:shop", "note")).isOne();
+        } finally {
+            release.complete(null);
+        }
+
+        expect(new Paid(-1), new Paid(-1));
     }
 
     @ParameterizedTest

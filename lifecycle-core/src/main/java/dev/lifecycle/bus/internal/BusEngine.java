@@ -282,14 +282,8 @@ public final class BusEngine {
      */
     EventRoute accept(Mode mode, String name, @Nullable Hook<?> hook, @Nullable String owner, @Nullable Object data) {
         EventRoute route = acceptWithoutStoring(mode, name, hook, owner, data);
-        if (route.durable != null) {
-            // The standard hooks are triggered by calls that the application cannot change.
-            if (hook == null || !hook.isObserved()) {
-                reactive.check(route.event);
-            }
-            if (mode != Mode.OR_THROW) {
-                durable.store(route, data);
-            }
+        if (route.durable != null && mode != Mode.OR_THROW) {
+            durable.store(route, data);
         }
         return route;
     }
@@ -300,6 +294,7 @@ public final class BusEngine {
         BusContainer container = starting;
         EventRoute route = registry.route(name);
         statistics.count(route, hook);
+        reactive.check(route, hook);
         if (removedAtShutdown.isShuttingDown() && (hook == null || !hook.isObserved())) {
             removedAtShutdown.warnIfMissed(route.event, owner, null);
         }
@@ -316,7 +311,7 @@ public final class BusEngine {
     }
 
     void checkPublished(EventRoute route, @Nullable String owner, Object event) {
-        reactive.checkPublished(route);
+        reactive.check(route, null);
         if (removedAtShutdown.isShuttingDown()) {
             removedAtShutdown.warnIfMissed(route.event, owner, event.getClass());
         }

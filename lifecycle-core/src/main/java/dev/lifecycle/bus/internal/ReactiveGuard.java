@@ -1,5 +1,6 @@
 package dev.lifecycle.bus.internal;
 
+import dev.lifecycle.bus.Hook;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,9 @@ final class ReactiveGuard {
         this.invoker = invoker;
     }
 
-    /** Checks an event that is published by class. */
-    void checkPublished(EventRoute route) {
-        if (mayHideTransaction != null) {
+    /** Checks an event. The standard hooks pass, as they are triggered by calls that the application cannot change. */
+    void check(EventRoute route, @Nullable Hook<?> hook) {
+        if (mayHideTransaction != null && (hook == null || !hook.isObserved())) {
             for (Subscription handler : route.all) {
                 if (handler.durable || handler.afterCommit) {
                     check(route.event);

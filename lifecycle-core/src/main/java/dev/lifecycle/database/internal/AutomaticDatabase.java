@@ -37,16 +37,19 @@ public final class AutomaticDatabase implements Database {
         this.beforeUsingFile = beforeUsingFile;
     }
 
-    /** Whether an existing file is used though the data source is PostgreSQL. It may borrow a connection, and is false if it gets none. */
-    public boolean bypassesPostgres() {
+    /**
+     * Whether an existing file is used though the data source is PostgreSQL. It may borrow a connection.
+     *
+     * @param seemsPostgres what to assume of a data source that gives none
+     */
+    public boolean bypassesPostgres(boolean seemsPostgres) {
         if (dataSource == null || !(expected() instanceof SqliteDatabase) || !sqlite.exists()) {
             return false;
         }
         try (Connection connection = dataSource.getConnection()) {
             return PostgresConnector.isPostgres(connection.getMetaData());
         } catch (SQLException | RuntimeException unreachable) {
-            // The file works without it, so another database's outage must not stop the application.
-            return false;
+            return seemsPostgres;
         }
     }
 

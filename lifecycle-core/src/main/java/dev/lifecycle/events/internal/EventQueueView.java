@@ -1,58 +1,17 @@
 package dev.lifecycle.events.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.lifecycle.queue.FailedEntry;
-import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.queue.internal.StoredQueueView;
-import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.StagingChange;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A queue of events or schedules for operators, who can also discard what no handler will ever take. */
-record EventQueueView(EventParts parts, ManagedQueue stored) implements ManagedQueue {
+final class EventQueueView extends StoredQueueView {
+
+    private final EventParts parts;
 
     EventQueueView(EventParts parts, String name) {
-        this(
-                parts,
-                new StoredQueueView(
-                        name,
-                        parts.storage(),
-                        name,
-                        parts.breaker(),
-                        parts.clock(),
-                        entry -> new String(entry, UTF_8)));
-    }
-
-    @Override
-    public String name() {
-        return stored.name();
-    }
-
-    @Override
-    public QueueBacklog backlog() {
-        return stored.backlog();
-    }
-
-    @Override
-    public List<FailedEntry> failed(int limit) {
-        return stored.failed(limit);
-    }
-
-    @Override
-    public @Nullable String content(String id) {
-        return stored.content(id);
-    }
-
-    @Override
-    public boolean replay(String id) {
-        return stored.replay(id);
-    }
-
-    @Override
-    public boolean discard(String id) {
-        return stored.discard(id);
+        super(name, parts.storage(), name, parts.breaker(), parts.clock());
+        this.parts = parts;
     }
 
     @Override

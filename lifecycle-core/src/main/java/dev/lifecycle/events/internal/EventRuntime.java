@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -309,7 +310,9 @@ public final class EventRuntime {
     /** Stops, and ends the threads. From now on an event for a durable handler fails its caller. */
     public void close() {
         stop();
-        Deadline.in(LAST_COMMIT).await(parts.writer().whenFlushed());
+        // In an outage, these are events whose transactions on another database have committed.
+        Deadline.in(Collections.max(List.of(drainTimeout, LAST_COMMIT)))
+                .await(parts.writer().whenFlushed());
         int lost = parts.writer().close();
         if (lost > 0) {
             log.error("{} events or schedules could not be stored before the stop", lost);

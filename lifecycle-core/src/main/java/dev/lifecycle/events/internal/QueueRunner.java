@@ -11,7 +11,6 @@ import dev.lifecycle.queue.internal.QueueParts;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -125,18 +124,7 @@ final class QueueRunner {
 
     /** Loads the queue anew if an operator has discarded entries that wait here. Any process may have done that. */
     void forgetDiscarded() {
-        DurableQueue<Void> asked = queue;
-        Collection<Long> positions = waiting.firstPositions();
-        asked.request(store -> positions.stream()
-                        .anyMatch(position ->
-                                store.read(position - 1, 1).stream().noneMatch(row -> row.position() == position)))
-                .thenAcceptAsync(
-                        someAreGone -> {
-                            if (someAreGone) {
-                                reopen(asked, Duration.ZERO);
-                            }
-                        },
-                        parts.threads().callbacks());
+        queue.reloadIfAnyIsGone(waiting.firstPositions());
     }
 
     /** Whether nothing here runs or could start now. It blocks for the queue's thread. */
@@ -164,17 +152,11 @@ final class QueueRunner {
         log.warn(
                 "Entries of {} wait for {}, which this process lacks. Another may take over.", name, waiting.missing());
         nextOfferNanos = parts.clock().nanos() + BETWEEN_OFFERS.after(++offers).toNanos();
-        reopen(queue, OFFER);
-    }
-
-    private synchronized void reopen(DurableQueue<Void> leaving, Duration pause) {
-        if (halted || !queue.equals(leaving)) {
-            return;
-        }
+        DurableQueue<Void> leaving = queue;
         stopListening.run();
         leaving.halt()
                 .thenCompose(nothing -> leaving.close())
-                .thenCompose(nothing -> parts.threads().after(pause))
+                .thenCompose(nothing -> parts.threads().after(OFFER))
                 .thenRun(() -> replace(leaving));
     }
 

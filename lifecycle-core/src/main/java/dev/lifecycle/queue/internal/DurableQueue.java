@@ -9,7 +9,6 @@ import dev.lifecycle.queue.spi.LockLostException;
 import dev.lifecycle.queue.spi.QueueStore;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.queue.spi.StoredEntry;
-import dev.lifecycle.time.LifecycleClock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,9 +37,6 @@ public final class DurableQueue<T> {
     private static final Duration STAND_BY_INTERVAL = Duration.ofMillis(200);
     private static final Duration PRUNE_INTERVAL = Duration.ofSeconds(10);
 
-    /** Over how many positions a cancellation looks for an entry that is not in memory. */
-    private static final int LOOK_BACK = 1000;
-
     private final CompletableFuture<Void> firstContact = new CompletableFuture<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final QueueParts<T> parts;
@@ -50,14 +46,13 @@ public final class DurableQueue<T> {
     private final Lanes lanes;
     private final Watchdog watchdog;
     private final Window<Job> window;
+    private final QueueGauge gauge;
     private final QueueCommitter<T> groupCommit;
     private final @Nullable Admission admission;
     private final @Nullable RestingLanes resting;
     private volatile CompletableFuture<Void> open = new CompletableFuture<>();
     private volatile CompletableFuture<Void> lockLost = CompletableFuture.completedFuture(null);
     private volatile CompletableFuture<Void> ended = CompletableFuture.completedFuture(null);
-    private volatile Level level = new Level(QueueState.CLOSED, 0, 0, 0, false);
-    private volatile long lastLoadAt;
     private volatile boolean flowing;
     private volatile boolean stopping;
     private volatile boolean closing;
@@ -66,8 +61,6 @@ public final class DurableQueue<T> {
     private boolean locked;
     private boolean reachable = true;
     private CompletableFuture<Void> pruneDue = CompletableFuture.completedFuture(null);
-
-    private record Level(QueueState state, long stored, int inMemory, long oldestArrivalMillis, boolean exhausted) {}
 
     /** Creates one that is {@linkplain #offer offered} its entries. It touches no storage before {@link #start}. */
     public DurableQueue(QueueParts<T> parts) {
@@ -85,6 +78,7 @@ public final class DurableQueue<T> {
                 new Watchdog(lanes.started(), lanes.timedCalls(), parts.limits().handlerTimeout(), threads.callbacks());
         this.window =
                 new Window<>(store, this::jobOf, this::submit, parts.limits().memoryCapacity());
+        this.gauge = new QueueGauge(parts, window);
         this.groupCommit = new QueueCommitter<>(parts, writes, window, lanes);
         this.admission = staged ? new Admission(store, window, parts.jobs(), threads, writes::wake) : null;
         this.resting = admission == null ? null : new RestingLanes(parts, writes, window, lanes, admission);
@@ -107,7 +101,6 @@ public final class DurableQueue<T> {
      *     {@link SetupException} if the storage can never be used
      */
     public CompletableFuture<Void> start() {
-
         long interval = Watchdog.INTERVAL.toMillis();
         Future<?> watch = threads.timer().scheduleWithFixedDelay(watchdog, interval, interval, TimeUnit.MILLISECONDS);
         ended = threads.spawn(parts.role(), this::work);
@@ -153,7 +146,7 @@ public final class DurableQueue<T> {
 
     /** Whether this process holds the lock, and can reach the storage. */
     public boolean holdsLock() {
-        QueueState state = level.state();
+        QueueState state = gauge.state();
         return state == QueueState.ACTIVE || state == QueueState.FULL;
     }
 
@@ -198,39 +191,31 @@ public final class DurableQueue<T> {
      * even if it is not in memory, and gives its job. It is a {@link #request}.
      */
     public CompletableFuture<Optional<Job>> cancelLatest(String lane, long before, Predicate<Job> filter) {
+        return request(
+                held -> new LaneCancellation(held, window, lanes, parts.jobs()).cancelLatest(lane, before, filter));
+    }
+
+    /**
+     * Loads all that has not started anew, and ends the back-offs whose entries are gone, if one of those positions has been
+     * deleted behind the queue's back. Running jobs go on. It is a {@link #request}.
+     */
+    public CompletableFuture<Boolean> reloadIfAnyIsGone(Collection<Long> positions) {
         return request(held -> {
-            List<StoredEntry> stored = window.mayLack(lane)
-                    ? held.readLane(lane, Math.max(0, before - 1 - LOOK_BACK), before - 1, LOOK_BACK)
-                    : List.of();
-            for (int i = stored.size() - 1;
-                    i >= 0 && !window.positions().contains(stored.get(i).position());
-                    i--) {
-                Job job = parts.jobs().newJob(stored.get(i), null);
-                if (filter.test(job) && lanes.cancelStored(job)) {
-                    return Optional.of(job);
-                }
+            if (positions.stream().allMatch(held::contains)) {
+                return false;
             }
-            List<Job> jobs = window.entriesOf(lane);
-            for (int i = jobs.size() - 1; i >= 0; i--) {
-                Job job = jobs.get(i);
-                if (job.row().position() < before && filter.test(job) && job.cancel()) {
-                    return Optional.of(job);
-                }
-            }
-            return Optional.empty();
+            withdrawQueued();
+            lanes.started().stream()
+                    .filter(job -> job.state() == JobState.BACKING_OFF
+                            && !held.contains(job.row().position()))
+                    .forEach(Job::cancel);
+            return true;
         });
     }
 
     /** What this process held at its last commit. */
     public QueueStatus status() {
-        Level last = level;
-        LifecycleClock clock = threads.clock();
-        long age = last.oldestArrivalMillis() == 0 ? 0 : Math.max(0, clock.millis() - last.oldestArrivalMillis());
-        boolean stalled = last.state() == QueueState.ACTIVE
-                && (threads.areAllBlockedFor(Watchdog.SLOW)
-                        || (last.exhausted() && clock.nanos() - lastLoadAt > Watchdog.SLOW.toNanos()));
-        return new QueueStatus(
-                stalled ? QueueState.STALLED : last.state(), last.stored(), last.inMemory(), Duration.ofMillis(age));
+        return gauge.status();
     }
 
     /** The names of the handlers and other calls that have been running for more than 30 s, each once. */
@@ -269,7 +254,7 @@ public final class DurableQueue<T> {
 
     private void submit(Job job) {
         if (!job.isUrgent()) {
-            lastLoadAt = threads.clock().nanos();
+            gauge.noteLoad();
         }
         lanes.submit(job);
     }
@@ -292,7 +277,7 @@ public final class DurableQueue<T> {
             writes.take(false, false);
             withdrawQueued();
             groupCommit.close();
-            level = new Level(QueueState.CLOSED, store.size(), 0, 0, false);
+            gauge.close();
             open = new CompletableFuture<>();
             lockLost.complete(null);
             drained.complete(null);
@@ -367,7 +352,7 @@ public final class DurableQueue<T> {
         writes.take(true, flowing && reachable && !stopping && !isFull());
         groupCommit.commit();
         // Before the confirmation, so that whoever hears that an entry is safe finds it counted.
-        level = levelIn(level.state());
+        gauge.update(gauge.state());
         groupCommit.confirm();
         if (resting != null) {
             resting.flush(store);
@@ -412,8 +397,7 @@ public final class DurableQueue<T> {
     /** Shows other threads the state that the last cycle has left. */
     private void publish() {
         QueueState state = state();
-        logChange(level.state(), state);
-        level = levelIn(state);
+        gauge.update(state);
         boolean accepting = state == QueueState.ACTIVE && flowing && !stopping;
         writes.take(locked && reachable, accepting);
         // Each future is renewed before the other completes, as whoever hears of one asks for the other next.
@@ -433,21 +417,6 @@ public final class DurableQueue<T> {
         boolean empty = store.size() == 0 && (admission == null || !admission.hasDue());
         if (stopping && (cannotGoOn || empty)) {
             drained.complete(null);
-        }
-    }
-
-    private Level levelIn(QueueState state) {
-        return new Level(
-                state, store.size(), window.positions().size(), window.oldestArrivalMillis(), window.isExhausted());
-    }
-
-    private void logChange(QueueState before, QueueState now) {
-        if (now == QueueState.STANDING_BY && before != now) {
-            log.info("Another process holds {}; standing by", parts.name());
-        } else if (before == QueueState.STANDING_BY && locked) {
-            log.info("Took over {}, with {} entries in it", parts.name(), store.size());
-        } else if (now == QueueState.FULL && before != now) {
-            log.warn("Intake pauses, as {} is full with {} entries", parts.name(), store.size());
         }
     }
 

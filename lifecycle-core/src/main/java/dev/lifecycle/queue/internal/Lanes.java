@@ -228,20 +228,18 @@ final class Lanes {
         if (job.state() != JobState.BACKING_OFF) {
             return CompletableFuture.completedFuture(true);
         }
-        long position = job.row().position();
-        return writes.request(store -> store.read(position - 1, 1).stream().anyMatch(row -> row.position() == position))
-                .handle((stillStored, refusal) -> {
-                    if (refusal != null) {
-                        return false;
-                    }
-                    if (stillStored) {
-                        job.generation = generation.get();
-                        resume(job, job::run);
-                    } else {
-                        job.finish(Ending.DUPLICATE);
-                    }
-                    return true;
-                });
+        return writes.request(store -> store.contains(job.row().position())).handle((stillStored, refusal) -> {
+            if (refusal != null) {
+                return false;
+            }
+            if (stillStored) {
+                job.generation = generation.get();
+                resume(job, job::run);
+            } else {
+                job.finish(Ending.DUPLICATE);
+            }
+            return true;
+        });
     }
 
     /** A stop does not wait for a back-off: the next holder of the lock runs the entry. */

@@ -11,8 +11,10 @@ import dev.lifecycle.queue.spi.StoredEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,13 +71,22 @@ final class RestingLanes {
             }
         }
         leaving.clear();
+        Set<Rest> discarded;
         try {
             store.write(changes);
+            // An entry that an operator has discarded gets no alarm, so its lane must stay.
+            discarded = ready.stream()
+                    .filter(rest -> !store.contains(rest.first().row().position()))
+                    .collect(Collectors.toSet());
         } catch (RuntimeException | Error unwritten) {
             ready.forEach(this::waitInMemory);
             throw unwritten;
         }
         for (Rest rest : ready) {
+            if (discarded.contains(rest)) {
+                rest.first().cancel();
+                continue;
+            }
             window.evict(laneOf(rest));
             lanes.abandonIfBackingOff(rest.first());
             admission.notice(StagingChange.Priority.NORMAL, rest.untilMillis());

@@ -6,37 +6,50 @@ import dev.lifecycle.queue.spi.QueueBacklog;
 import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.queue.spi.StagingChange;
 import dev.lifecycle.time.LifecycleClock;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Manages a queue through its storage, without its lock. A replay is staged, so it suits a queue that is {@linkplain
  * DurableQueue#fedByStaging fed by staging}.
- *
- * @param queue its name in the storage
- * @param reader makes a payload readable for people
  */
-public record StoredQueueView(
-        String name,
-        QueueStorage storage,
-        String queue,
-        CircuitBreaker breaker,
-        LifecycleClock clock,
-        Function<byte[], String> reader,
-        StagingChange.Priority replayPriority)
-        implements ManagedQueue {
+public class StoredQueueView implements ManagedQueue {
 
-    /** One whose replays have the normal priority. */
+    private final String name;
+    private final QueueStorage storage;
+    private final String queue;
+    private final CircuitBreaker breaker;
+    private final LifecycleClock clock;
+
+    /**
+     * Creates one.
+     *
+     * @param queue its name in the storage
+     */
     public StoredQueueView(
-            String name,
-            QueueStorage storage,
-            String queue,
-            CircuitBreaker breaker,
-            LifecycleClock clock,
-            Function<byte[], String> reader) {
-        this(name, storage, queue, breaker, clock, reader, StagingChange.Priority.NORMAL);
+            String name, QueueStorage storage, String queue, CircuitBreaker breaker, LifecycleClock clock) {
+        this.name = name;
+        this.storage = storage;
+        this.queue = queue;
+        this.breaker = breaker;
+        this.clock = clock;
+    }
+
+    /** Makes a payload readable for people. */
+    protected String describe(byte[] payload) {
+        return new String(payload, StandardCharsets.UTF_8);
+    }
+
+    /** The priority with which a failed entry is staged again. */
+    protected StagingChange.Priority replayPriority() {
+        return StagingChange.Priority.NORMAL;
+    }
+
+    @Override
+    public String name() {
+        return name;
     }
 
     @Override
@@ -52,13 +65,13 @@ public record StoredQueueView(
     @Override
     public @Nullable String content(String id) {
         return breaker.call(() -> Optional.ofNullable(storage.failedPayload(queue, id)))
-                .map(reader)
+                .map(this::describe)
                 .orElse(null);
     }
 
     @Override
     public boolean replay(String id) {
-        return breaker.call(() -> storage.replay(queue, id, replayPriority));
+        return breaker.call(() -> storage.replay(queue, id, replayPriority()));
     }
 
     @Override

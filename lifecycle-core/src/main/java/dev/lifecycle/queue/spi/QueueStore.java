@@ -63,6 +63,11 @@ public interface QueueStore extends AutoCloseable {
     /** The first entries after a position. */
     List<StoredEntry> read(long after, int limit);
 
+    /** Whether the entry at that position is still stored. Another process may have finished or discarded it. */
+    default boolean contains(long position) {
+        return read(position - 1, 1).stream().anyMatch(row -> row.position() == position);
+    }
+
     /** The first entries of one lane in a range of positions that excludes its start. */
     List<StoredEntry> readLane(String lane, long after, long through, int limit);
 

@@ -12,7 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.Order;
 import org.springframework.scheduling.annotation.Async;
 
 /** Reads the options of a handler from its annotation, and refuses those that cannot work. */
@@ -44,6 +46,13 @@ final class HandlerAttributes {
         if (annotation.concurrency() < 0) {
             throw method.refuse(
                     "Its concurrency is " + annotation.concurrency() + ".", "Set it to at least 1, or remove it.");
+        }
+        if (annotation.priority() == 0
+                && AnnotatedElementUtils.hasAnnotation(method.method(), Order.class)
+                && !AnnotatedElementUtils.hasAnnotation(method.method(), EventListener.class)) {
+            throw method.refuse(
+                    "It has an @Order, which does not order handlers.",
+                    "Replace it with the handler's priority. Higher ones run first.");
         }
         HandlerExpression key = expression("key", annotation.key());
         if ((annotation.durable() || key != null || annotation.concurrency() > 0) && returnsBeforeItRuns()) {

@@ -44,12 +44,17 @@ final class HandlerExpression {
     public record Root(@Nullable Object event, List<@Nullable Object> args) {}
 
     /** Refuses the method if the text is malformed, or names a variable that does not exist. */
+    @SuppressWarnings("deprecation") // Spring 7.0 has no other way to set the compiler's mode.
     HandlerExpression(BeanMethod<?> method, String attribute, String text, BeanFactory beans) {
         this.method = method;
         this.attribute = attribute;
         try {
-            // After a hundred calls it is compiled, and it goes back to the interpreter if the types change.
-            SpelCompilerMode mode = NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
+            // A key is compiled after a hundred calls, and goes back to the interpreter if the types change. A
+            // condition stays
+            // interpreted, as that of an @EventListener does.
+            SpelCompilerMode mode = attribute.equals("key") && !NativeDetector.inNativeImage()
+                    ? SpelCompilerMode.MIXED
+                    : SpelCompilerMode.OFF;
             expression = new SpelExpressionParser(
                             new SpelParserConfiguration(mode, method.beanType().getClassLoader()))
                     .parseRaw(text);

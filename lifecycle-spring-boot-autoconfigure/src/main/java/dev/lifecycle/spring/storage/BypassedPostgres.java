@@ -5,6 +5,7 @@ import dev.lifecycle.database.internal.AutomaticDatabase;
 import dev.lifecycle.database.internal.Database;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.env.Environment;
 
 /** Deals with an SQLite file that is the storage only because it exists, in an application that has PostgreSQL. */
 final class BypassedPostgres {
@@ -18,21 +19,23 @@ final class BypassedPostgres {
     private BypassedPostgres() {}
 
     /** For a bot, whose sessions and values are in the file. */
-    static void warn(Database database) {
-        if (isSo(database)) {
+    static void warn(Database database, Environment environment) {
+        if (isSo(database, environment)) {
             log.warn("{} {}", problem(database, "messages"), ACTION);
         }
     }
 
     /** For durable events and schedules, whose purpose is to commit with the application's data. */
-    static void refuse(Database database) {
-        if (isSo(database)) {
+    static void refuse(Database database, Environment environment) {
+        if (isSo(database, environment)) {
             throw new SetupException(problem(database, "durable events and schedules"), ACTION);
         }
     }
 
-    private static boolean isSo(Database database) {
-        return database instanceof AutomaticDatabase automatic && automatic.bypassesPostgres();
+    private static boolean isSo(Database database, Environment environment) {
+        String url = environment.getProperty("spring.datasource.url", "");
+        return database instanceof AutomaticDatabase automatic
+                && automatic.bypassesPostgres(url.contains("postgresql:"));
     }
 
     private static String problem(Database database, String work) {

@@ -11,7 +11,9 @@ import dev.lifecycle.queue.spi.QueueStorage;
 import dev.lifecycle.storage.Storages;
 import dev.lifecycle.storage.internal.JdbcStorage;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Objects;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -32,6 +34,9 @@ public final class StorageAutoConfiguration {
 
     private static final String BOT_STORAGE = "dev.lifecycle.bot.store.Storage";
 
+    private static final Set<CloudPlatform> WITHOUT_LASTING_FILES = EnumSet.of(
+            CloudPlatform.KUBERNETES, CloudPlatform.HEROKU, CloudPlatform.CLOUD_FOUNDRY, CloudPlatform.AWS_ECS);
+
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = BOT_STORAGE)
     static class WithBot {
@@ -45,16 +50,16 @@ public final class StorageAutoConfiguration {
                 return Storages.memory();
             }
             Database database = database(properties, dataSources, environment, () -> {});
-            BypassedPostgres.warn(database);
+            BypassedPostgres.warn(database, environment);
             return new JdbcStorage(database);
         }
 
         @Bean(destroyMethod = "")
         @Lazy
         @ConditionalOnMissingBean
-        QueueStorage lifecycleQueueStorage(Storage storage) {
+        QueueStorage lifecycleQueueStorage(Storage storage, Environment environment) {
             if (storage instanceof JdbcStorage jdbc) {
-                BypassedPostgres.refuse(jdbc.database());
+                BypassedPostgres.refuse(jdbc.database(), environment);
             }
             return storage.queues();
         }
@@ -73,7 +78,7 @@ public final class StorageAutoConfiguration {
                 return new MemoryQueueStorage();
             }
             Database database = database(properties, dataSources, environment, () -> refuseFile(properties));
-            BypassedPostgres.refuse(database);
+            BypassedPostgres.refuse(database, environment);
             return new JdbcQueueStorage(database);
         }
 
@@ -106,13 +111,14 @@ public final class StorageAutoConfiguration {
         }
         String directory =
                 Objects.requireNonNullElse(properties.directory(), "").strip();
-        boolean wouldVanish = directory.isEmpty() && CloudPlatform.KUBERNETES.isActive(environment);
+        boolean wouldVanish = directory.isEmpty()
+                && WITHOUT_LASTING_FILES.stream().anyMatch(platform -> platform.isActive(environment));
         Path path = Path.of(directory.isEmpty() ? ".lifecycle" : directory);
         return new AutomaticDatabase(path, dataSource, properties.toOptions(), () -> {
             beforeUsingFile.run();
             if (wouldVanish) {
                 throw new SetupException(
-                        "On Kubernetes the storage would be a file in the container, and vanish with the pod.",
+                        "On this platform the storage would be a file in the container, and vanish at the next deploy.",
                         "Set lifecycle.storage.directory to a persistent volume, or give the application a PostgreSQL "
                                 + "DataSource, or set lifecycle.storage.backend=memory.");
             }

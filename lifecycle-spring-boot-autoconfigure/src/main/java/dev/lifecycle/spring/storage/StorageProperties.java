@@ -12,7 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param backend The kind of storage. By default an SQLite file that already exists, else the application's DataSource
  *     if that is PostgreSQL, else a new file.
- * @param directory The directory of the SQLite file; .lifecycle by default. On Kubernetes it must be set.
+ * @param directory The directory of the SQLite file; .lifecycle by default. On Kubernetes and similar platforms it must be set.
  * @param cooldown How long storage calls fail fast after three failed attempts.
  * @param schema The PostgreSQL schema of the tables. By default they are found by the connection's search path.
  * @param initializeSchema Whether the storage creates and migrates its tables: always, the default, or never.

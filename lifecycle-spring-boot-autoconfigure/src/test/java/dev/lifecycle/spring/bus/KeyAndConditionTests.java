@@ -8,12 +8,16 @@ import dev.lifecycle.testing.Waits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.annotation.Order;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -117,8 +121,45 @@ class KeyAndConditionTests extends BusContextFixture {
         void on(Placed order) {}
     }
 
+    static class Ordered {
+        @Order(1)
+        @LifecycleHandler
+        void on(Placed order) {}
+    }
+
+    /** Public, as only then is an expression on it compiled. */
+    public interface Keyed {
+        Object id();
+    }
+
+    public record Numbered(Integer id) implements Keyed {}
+
+    public record Named(String id) implements Keyed {}
+
+    static class ByAnyId {
+        @LifecycleHandler(key = "#event.id")
+        void on(Keyed event) {
+            HEARD.add(event);
+        }
+    }
+
+    @Test
+    void aKeyThatHasBeenCompiledStillTakesOtherClassesAndValues() {
+        List<Keyed> events = new ArrayList<>(Collections.nCopies(300, new Numbered(1)));
+        events.addAll(List.of(new Named("a"), new Numbered(null), new Numbered(2)));
+
+        onBus(runner.withBean(ByAnyId.class), bus -> {
+            events.forEach(bus::publishAsync);
+            drain(bus);
+        });
+
+        assertThat(failures).isEmpty();
+        assertThat(HEARD).containsExactlyInAnyOrderElementsOf(events);
+    }
+
     @Test
     void attributesThatCannotWorkStopStartUp() {
+        assertRefused(runner.withBean(Ordered.class), "@Order", "priority");
         assertRefused(runner.withBean(DurableAndAsync.class), "Remove @Async");
         assertRefused(runner.withBean(KeyedAndAsync.class), "Remove @Async");
         assertRefused(runner.withBean(Misspelt.class), "#ordr", "order");

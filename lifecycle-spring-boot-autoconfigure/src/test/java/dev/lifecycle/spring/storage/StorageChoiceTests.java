@@ -12,6 +12,8 @@ import dev.lifecycle.testing.Postgres;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -57,6 +59,19 @@ class StorageChoiceTests extends BotApplicationFixture {
                 .hasMessageContainingAll("lifecycle.db", "durable events", "lifecycle.storage.backend=sqlite");
         assertThat(backendOf(applicationOn(postgres, Echo.class, Ledger.class), "lifecycle.storage.backend=sqlite"))
                 .isEqualTo("sqlite");
+    }
+
+    @Test
+    void anExistingFileTakesNoDurableEventsFromAPostgresThatIsDown() {
+        assertThat(backendOf(application(Echo.class))).isEqualTo("sqlite");
+
+        try (Postgres postgres = Postgres.launch()) {
+            String url = postgres.newDatabase();
+            postgres.stop();
+            assertThatThrownBy(() -> run(applicationOn(url, Echo.class, Ledger.class)))
+                    .rootCause()
+                    .hasMessageContaining("lifecycle.storage.backend=sqlite");
+        }
     }
 
     @Test
@@ -117,13 +132,14 @@ class StorageChoiceTests extends BotApplicationFixture {
                 .hasMessageContaining("needs PostgreSQL");
     }
 
-    @Test
-    void onKubernetesAFileNeedsAChosenDirectory() {
-        String kubernetes = "spring.main.cloud-platform=kubernetes";
+    @ParameterizedTest
+    @ValueSource(strings = {"kubernetes", "heroku", "cloud_foundry", "aws_ecs"})
+    void whereContainersAreReplacedAFileNeedsAChosenDirectory(String name) {
+        String platform = "spring.main.cloud-platform=" + name;
 
-        assertThatThrownBy(() -> run(application(Echo.class), kubernetes, "lifecycle.storage.directory="))
+        assertThatThrownBy(() -> run(application(Echo.class), platform, "lifecycle.storage.directory="))
                 .rootCause()
-                .hasMessageContainingAll("vanish with the pod", "lifecycle.storage.directory");
-        assertThat(backendOf(application(Echo.class), kubernetes)).isEqualTo("sqlite");
+                .hasMessageContainingAll("vanish at the next deploy", "lifecycle.storage.directory");
+        assertThat(backendOf(application(Echo.class), platform)).isEqualTo("sqlite");
     }
 }

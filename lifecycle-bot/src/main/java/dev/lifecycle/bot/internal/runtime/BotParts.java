@@ -139,9 +139,17 @@ record BotParts(
                 storage.queues(),
                 account.outbox.store().queue(),
                 circuitBreaker,
-                bus.clock(),
-                EntryCodec::describe,
-                StagingChange.Priority.BULK);
+                bus.clock()) {
+            @Override
+            protected String describe(byte[] payload) {
+                return EntryCodec.describe(payload);
+            }
+
+            @Override
+            protected StagingChange.Priority replayPriority() {
+                return StagingChange.Priority.BULK;
+            }
+        };
     }
 
     /** Makes a blocking call on a thread that users' code may block too. */

@@ -178,6 +178,9 @@ final class FencedConnection {
                 "INSERT INTO lifecycle_account (name, tenure, running) VALUES (?, 0, 0) ON CONFLICT DO NOTHING",
                 name.stored());
         QueueRow last = requireNonNull(find(connection, name.stored()));
+        if (last.id() != queueId || last.token() != token) {
+            inPlace.forget();
+        }
         queueId = last.id();
         // A database that was replaced or restored may have a lower token than entries that are still running here.
         token = Math.max(token, last.token()) + 1;

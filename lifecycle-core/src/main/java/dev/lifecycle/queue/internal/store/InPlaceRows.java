@@ -37,7 +37,10 @@ final class InPlaceRows {
     private static final String MOVE = "WITH taken AS (DELETE" + READY + " AND id = ? AND entry_id = ? RETURNING *) "
             + InboxRows.INSERT + "SELECT ?, ?, entry_id, lane, payload, attempts, ? FROM taken";
 
-    private record Held(long rowId, String entryId, long receivedAtMillis) {}
+    private static final String MARK_REPEATS = "UPDATE lifecycle_staged SET attempts = greatest(attempts, 1)"
+            + " WHERE ctid = ANY (ARRAY(SELECT ctid" + READY + " AND id <= ? ORDER BY id LIMIT ?))";
+
+    private record Held(long rowId, String entryId, long since) {}
 
     /** A staged row. One that has a name or a due time can still be replaced, and so cannot stay. */
     private record Found(StoredEntry entry, boolean canStay) {}
@@ -47,6 +50,9 @@ final class InPlaceRows {
     private final BooleanSupplier wanted;
     private long queueId;
     private boolean enabled;
+
+    /** The last row that a holder which has died may have started, or 0 when all of those have been marked. */
+    private long mayRepeatThrough;
 
     // What the latest transaction has done. It counts only once that commits.
     private List<Long> deleted = List.of();
@@ -71,12 +77,19 @@ final class InPlaceRows {
         queueId = id;
         enabled = wanted.getAsBoolean();
         if (enabled && afterCrash) {
-            connection.update(
-                    "UPDATE lifecycle_staged SET attempts = 1"
-                            + " WHERE queue = ? AND priority = 0 AND due_at = 0 AND attempts = 0",
-                    queue);
+            mayRepeatThrough = connection.number("SELECT coalesce(max(id), 0)" + READY, queue);
         }
         checkpoint(connection);
+    }
+
+    /** Drops what it knows, as another holder has had the rows since. Their old positions would put them before that holder's. */
+    void forget() {
+        byPosition.clear();
+    }
+
+    /** Whether staged rows may have started under a holder that has died, and do not say so yet. */
+    boolean hasUnmarkedRepeats() {
+        return mayRepeatThrough != 0;
     }
 
     /** Call it first in each transaction. */
@@ -114,6 +127,13 @@ final class InPlaceRows {
     Optional<List<StoredEntry>> admit(SqlConnection connection, LongSupplier positions, Instant now, int limit)
             throws SQLException {
 
+        // A page at a time, since one statement for a large backlog would outlast the connection's timeout.
+        if (hasUnmarkedRepeats()) {
+            if (connection.update(MARK_REPEATS, queue, mayRepeatThrough, limit) == limit) {
+                return Optional.empty();
+            }
+            mayRepeatThrough = 0;
+        }
         List<Found> found = connection.queryWithKeptPlan(
                 SELECT, row -> new Found(InboxRows.read(row), row.number(7) == 1), now, queue, now, rowIds(), limit);
         if (!found.stream().allMatch(Found::canStay)) {
@@ -147,8 +167,7 @@ final class InPlaceRows {
         }
         List<@Nullable Object[]> rows = new ArrayList<>(byPosition.size());
         byPosition.forEach((position, held) -> rows.add(
-                new @Nullable Object[] {queue, held.rowId(), held.entryId(), queueId, position, held.receivedAtMillis()
-                }));
+                new @Nullable Object[] {queue, held.rowId(), held.entryId(), queueId, position, held.since()}));
         connection.updateAll(MOVE, rows);
         moved = true;
     }

@@ -34,24 +34,30 @@ public final class JdbcQueueStore implements QueueStore {
     private final FailedRows failedRows;
     private Instant lastPruned = Instant.EPOCH;
 
+    private enum Kind {
+        WHOLE,
+        RUN_IN_PLACE,
+        PART
+    }
+
     private record SessionLock(String key, DatabaseLock lock) {}
 
     private JdbcQueueStore(
             Database database,
             QueueName name,
             DatabaseLock lock,
-            boolean runsInPlace,
+            Kind kind,
             List<EffectWriter<SqlConnection, ?>> writers) {
         this.database = database;
         this.name = name;
-        this.sharesSessions = name.isPartition();
+        this.sharesSessions = kind == Kind.PART;
         // On PostgreSQL a replica of storage format 1, which knows no journal, may take the queue during a rolling
         // deploy.
         this.fence = new FencedConnection(
                 name,
                 lock,
                 new Journal(() -> !database.isPostgres()),
-                new InPlaceRows(name.stored(), () -> runsInPlace && database.isPostgres()));
+                new InPlaceRows(name.stored(), () -> kind == Kind.RUN_IN_PLACE && database.isPostgres()));
         this.effects = EffectWriters.of(writers, new StagedRows(database));
         this.writer = new ChangeWriter(name, fence, effects);
         this.failedRows = new FailedRows(database, name.queue());
@@ -59,12 +65,12 @@ public final class JdbcQueueStore implements QueueStore {
 
     /** A new handle on the queue of that name, which one process runs at a time. */
     public static QueueStore of(Database database, String name, List<EffectWriter<SqlConnection, ?>> writers) {
-        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), false, writers);
+        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), Kind.WHOLE, writers);
     }
 
     /** As {@link dev.lifecycle.queue.spi.QueueStorage#queueRunInPlace}. */
     static QueueStore runInPlace(Database database, String name) {
-        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), true, List.of());
+        return new JdbcQueueStore(database, QueueName.of(name), lockOf(database, name), Kind.RUN_IN_PLACE, List.of());
     }
 
     /** On SQLite a lock is a file, whose name can be neither long nor tell all characters apart. */
@@ -75,13 +81,13 @@ public final class JdbcQueueStore implements QueueStore {
     /** As {@link #of}, under a lock that has the queue's own name, which is the one that storage format 1 takes. */
     public static QueueStore lockedByName(
             Database database, String name, List<EffectWriter<SqlConnection, ?>> writers) {
-        return new JdbcQueueStore(database, QueueName.of(name), database.lock(name), false, writers);
+        return new JdbcQueueStore(database, QueueName.of(name), database.lock(name), Kind.WHOLE, writers);
     }
 
     /** A new handle on a part of a queue whose other parts run at the same time, each under a lock of its own. */
     public static QueueStore partOf(
             Database database, QueueName name, DatabaseLock lock, List<EffectWriter<SqlConnection, ?>> writers) {
-        return new JdbcQueueStore(database, name, lock, false, writers);
+        return new JdbcQueueStore(database, name, lock, Kind.PART, writers);
     }
 
     @Override
@@ -164,7 +170,6 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     private List<StoredEntry> select(String condition, Object... values) {
-
         fence.journal().noteRead();
         fence.checkpoint();
         return fence.read(connection -> connection.query(SELECT + condition, InboxRows::read, values));
@@ -244,7 +249,10 @@ public final class JdbcQueueStore implements QueueStore {
                 connection.update(mayRepeat + "seq = ?", queue, position);
             }
             connection.update(mayRepeat + "attempts > 1", queue);
-            return connection.update("UPDATE lifecycle_account SET running = 0 WHERE id = ?", queue);
+            // Otherwise the next holder would not learn of the crash before this one.
+            return fence.inPlace().hasUnmarkedRepeats()
+                    ? 0
+                    : connection.update("UPDATE lifecycle_account SET running = 0 WHERE id = ?", queue);
         });
     }
 
