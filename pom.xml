@@ -42,6 +42,8 @@
     <!-- Each published module sets its own. -->
     <automatic.module.name>dev.lifecycle.unpublished</automatic.module.name>
     <nullaway.jspecify>false</nullaway.jspecify>
+    <!-- A test's code is too short-lived to repay the optimizing compiler, which would take a core of its own. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>

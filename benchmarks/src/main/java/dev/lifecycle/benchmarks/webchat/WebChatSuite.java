@@ -31,19 +31,21 @@ public final class WebChatSuite {
         int texts = TEXTS_PER_ROUND * options.rounds();
         var table = new Table(
                 "The web chat",
-                "The echo bot on SQLite in a heap of 256 MB, with the rate limits raised. First %d pages each send %d texts, after as many to warm up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
-                        .formatted(TALKERS, texts, PAGES, IDLE_SECONDS),
+                "The echo bot on SQLite in a heap of 256 MB, with the rate limits raised. First %d pages each send %d texts, after %d s of warm-up, and wait for each answer. Then %d visible pages are open for %d s, and each gets one answer."
+                        .formatted(TALKERS, texts, options.warmUp().toSeconds(), PAGES, IDLE_SECONDS),
                 "Stack",
                 "CPU per update, µs",
                 "CPU of the idle pages, % of a core",
                 "Live heap with them, MB");
-        measure("WebFlux on Netty", "reactive", false, texts, table);
-        measure("WebFlux on Tomcat", "reactive", true, texts, table);
-        measure("MVC on Tomcat", "servlet", true, texts, table);
+        measure("WebFlux on Netty", "reactive", false, options, table);
+        measure("WebFlux on Tomcat", "reactive", true, options, table);
+        measure("MVC on Tomcat", "servlet", true, options, table);
         table.print();
     }
 
-    private static void measure(String stack, String type, boolean tomcat, int texts, Table table) throws Exception {
+    private static void measure(String stack, String type, boolean tomcat, Options options, Table table)
+            throws Exception {
+        int texts = TEXTS_PER_ROUND * options.rounds();
         List<Path> classPath = new ArrayList<>(List.of(Layout.classes()));
         for (String set : tomcat ? List.of("lifecycle", "webchat", "mvc") : List.of("lifecycle", "webchat")) {
             classPath.addAll(Layout.libraries(set));
@@ -53,7 +55,7 @@ public final class WebChatSuite {
             port = free.getLocalPort();
         }
         Path storage = Files.createTempDirectory("webchat");
-        List<String> options = List.of(
+        List<String> jvm = new ArrayList<>(List.of(
                 "-Xmx256m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dspring.main.web-application-type=" + type,
@@ -63,13 +65,17 @@ public final class WebChatSuite {
                 "-Dlifecycle.storage.directory=" + storage,
                 "-Dlifecycle.webchat.enabled=true",
                 "-Dlifecycle.webchat.visitor-rate=1000000",
-                "-Dlifecycle.webchat.overall-rate=100000000");
+                "-Dlifecycle.webchat.overall-rate=100000000"));
+        jvm.addAll(options.jvmOptions());
         String name = "webchat-" + type + (tomcat ? "-tomcat" : "-netty");
         String main = "dev.lifecycle.benchmarks.bot.subject.LifecycleEcho";
-        try (Child bot = Child.jvm(name, Layout.JAVA, options, classPath, main);
+        try (Child bot = Child.jvm(name, Layout.JAVA, jvm, classPath, main);
                 var pages = new PageLoad("http://127.0.0.1:" + port)) {
             pages.open(TALKERS);
-            pages.talk(texts);
+            long began = System.nanoTime();
+            do {
+                pages.talk(TEXTS_PER_ROUND);
+            } while (System.nanoTime() - began < options.warmUp().toNanos());
             Duration before = bot.cpu();
             pages.talk(texts);
             long perUpdate = bot.cpu().minus(before).toNanos() / 1000 / TALKERS / texts;

@@ -22,6 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
 import okhttp3.Dispatcher;
 import okhttp3.FormBody;
 import okhttp3.OkHttpClient;
@@ -32,6 +34,7 @@ import okhttp3.RequestBody;
 public final class WebApi {
 
     private static final int CONCURRENT_REQUESTS = 64;
+    private static final int IDLE_CONNECTION_MINUTES = 5;
     private static final int READ_TIMEOUT_MILLIS = 30_000;
     private static final Duration PING_INTERVAL = Duration.ofSeconds(10);
 
@@ -64,6 +67,8 @@ public final class WebApi {
         this.http = SlackHttpClient.buildOkHttpClient(config)
                 .newBuilder()
                 .dispatcher(dispatcher)
+                // OkHttp keeps five by default, so each burst of calls would make its connections anew.
+                .connectionPool(new ConnectionPool(CONCURRENT_REQUESTS, IDLE_CONNECTION_MINUTES, TimeUnit.MINUTES))
                 .addInterceptor(new RequestTimer(settings.apiUrl, listener))
                 .pingInterval(PING_INTERVAL)
                 .build();
