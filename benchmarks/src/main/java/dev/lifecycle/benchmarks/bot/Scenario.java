@@ -6,6 +6,7 @@ enum Scenario {
     FEW_CHATS("Plain command, 8 chats", Setup.DEFAULT),
     REALISTIC("Realistic updates, text only", Setup.DEFAULT),
     REALISTIC_MESSAGE("Realistic updates, as a `Message`", Setup.DEFAULT),
+    STORE("A command that reads and writes a stored value", Setup.DEFAULT),
     DISTANT("50 ms per call", Setup.DEFAULT),
     LATENCY("Latency", Setup.DEFAULT),
     WEBHOOK("Webhook, 40 connections", Setup.WEBHOOK),
@@ -27,7 +28,7 @@ enum Scenario {
     }
 
     boolean appliesTo(Subject subject) {
-        return subject == Subject.LIFECYCLE || (setup == Setup.DEFAULT && this != REALISTIC_MESSAGE && this != MEMORY);
+        return subject == Subject.LIFECYCLE || (setup == Setup.DEFAULT && this != REALISTIC_MESSAGE && this != STORE && this != MEMORY);
     }
 
     Traffic traffic() {
@@ -37,6 +38,7 @@ enum Scenario {
             case FEW_CHATS -> Traffic.saturating(echo, 8);
             case REALISTIC -> Traffic.saturating(Updates.realistic("echo"));
             case REALISTIC_MESSAGE -> Traffic.saturating(Updates.realistic("whole"));
+            case STORE -> Traffic.saturating(Updates.command("count"));
             case DISTANT -> Traffic.distant(echo);
             case LATENCY -> Traffic.trickle(echo);
             case SCENE -> Traffic.saturating(Updates::text);

@@ -15,6 +15,8 @@ import org.openjdk.jmh.annotations.State;
 /** One event to its handlers on the caller's thread. Run it with {@code -t 2} for two threads. */
 public class EmitSyncBenchmark extends Defaults {
 
+    private static final int CALLS_BETWEEN_CHANGES = 1 << 16;
+
     public enum Candidate {
         ANNOTATED,
         API,
@@ -22,6 +24,8 @@ public class EmitSyncBenchmark extends Defaults {
         WILDCARD,
         DIRECTED,
         PUBLISH,
+        CHANGING,
+        PUBLISH_CHANGING,
         PUBLISH_EVENT,
         EVENT_LISTENER,
         EVENT_LISTENER_PAYLOAD,
@@ -66,7 +70,15 @@ public class EmitSyncBenchmark extends Defaults {
             case PARENT -> emitSync(annotated("bench"));
             case WILDCARD -> emitSync(annotated("*"));
             case DIRECTED -> emitSync(annotated(Ping.HOOK.name()).to("bench"));
-            case PUBLISH -> Contexts.bus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publish;
+            case PUBLISH -> byClass()::publish;
+            case CHANGING -> {
+                LifecycleBus bus = annotated(Ping.HOOK.name());
+                yield neverHot(emitSync(bus), () -> bus.on(Ping.HOOK, new PingListener()).close());
+            }
+            case PUBLISH_CHANGING -> {
+                LifecycleBus bus = byClass();
+                yield neverHot(bus::publish, () -> bus.on(Ping.class, new PingListener()).close());
+            }
             case PUBLISH_EVENT ->
                 Contexts.withBus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publishEvent;
             case EVENT_LISTENER ->
@@ -99,6 +111,21 @@ public class EmitSyncBenchmark extends Defaults {
 
     private LifecycleBus annotated(String listen) {
         return Contexts.bus(Handlers.distinct(handlers, PingHandlerBean.class), listen);
+    }
+
+    private LifecycleBus byClass() {
+        return Contexts.bus(Handlers.distinct(handlers, PingClassHandlerBean.class), "");
+    }
+
+    /** Changes the handlers so often that the event never gets the call sites of a hot one, which most events never do. */
+    private static Consumer<Ping> neverHot(Consumer<Ping> publisher, Runnable change) {
+        var calls = new int[1];
+        return ping -> {
+            if (++calls[0] % CALLS_BETWEEN_CHANGES == 0) {
+                change.run();
+            }
+            publisher.accept(ping);
+        };
     }
 
     private static Consumer<Ping> emitSync(Emitter bus) {

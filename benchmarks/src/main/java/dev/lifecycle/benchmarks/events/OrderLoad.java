@@ -31,7 +31,7 @@ final class OrderLoad {
 
     private static final int WRITERS = 8;
     private static final int ROUND = 10_000;
-    private static final int WARM_UP_ROUNDS = Integer.getInteger("warm-up-rounds", 4);
+    private static final int WARM_UP_ROUNDS = Integer.getInteger("warm-up-rounds", 2);
     private static final int ROUNDS = 3;
     private static final int PACED = 400;
     private static final long PACE_NANOS = 5_000_000;

@@ -1,4 +1,5 @@
 package dev.lifecycle.benchmarks.bot.subject;
+import dev.lifecycle.bot.handler.PluginStore;
 
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Plugin;
@@ -44,6 +45,14 @@ public class LifecycleEcho {
 
         @OnCommand
         String echo(String text) {
+            return text;
+        }
+
+        @OnCommand
+        String count(UpdateContext context, String text) {
+            PluginStore store = context.plugin().store();
+            String chat = context.chat().id();
+            store.put(chat, Integer.toString(store.get(chat).map(Integer::parseInt).orElse(0) + 1));
             return text;
         }
 
