@@ -55,7 +55,12 @@ final class Transport {
                 .setMaxChunkSize(1 << 16);
         host = server.getHost();
         port = server.getPort() < 0 ? defaultPort : server.getPort();
-        proxy = client.proxy() == null ? proxyOfJvm(server) : proxySettings(client.proxy());
+        if (client.proxy() != null) {
+            proxy = proxySettings(client.proxy());
+        } else {
+            // Without TLS a proxy would read the token, so only one that was set for this client gets it.
+            proxy = tls ? proxyOfJvm(server) : null;
+        }
         // A proxy resolves the server's name, which may be unknown or blocked here.
         String firstHost = proxy == null ? host : proxy.getHost();
         firstHop = new HostAddresses(io, () -> InetAddress.getAllByName(firstHost));

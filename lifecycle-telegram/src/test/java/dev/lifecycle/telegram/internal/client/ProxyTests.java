@@ -10,8 +10,6 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
-import java.net.ProxySelector;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
@@ -59,35 +57,6 @@ class ProxyTests extends ClientFixture {
             pollSendAndDownload("socks5://me:p%40ss@127.0.0.1:" + proxy.port());
         }
         assertThat(seen).containsOnly("me p@ss localhost " + telegram.apiUrl().getPort());
-    }
-
-    @Test
-    void theProxyOfTheJvmIsUsedUnlessOneIsSet() throws IOException {
-        int port = telegram.apiUrl().getPort();
-        ProxySelector before = ProxySelector.getDefault();
-        try (var proxy = new ScriptedServer(socket -> {
-            String head = ScriptedServer.readHead(socket);
-            seen.add(head);
-            ScriptedServer.relay(socket, port, head);
-        })) {
-            // The JVM's own selector sends nothing for a loopback address through a proxy.
-            ProxySelector.setDefault(ProxySelector.of(InetSocketAddress.createUnresolved("127.0.0.1", proxy.port())));
-            deliver(client(options()), 1, "a").join();
-            assertThat(seen).hasSize(1);
-
-            try (var own = new ScriptedServer(this::socks5)) {
-                deliver(
-                                client(options()
-                                        .apiUrl(URI.create("http://localhost:" + port))
-                                        .proxy(URI.create("socks5://me:secret@127.0.0.1:" + own.port()))),
-                                1,
-                                "b")
-                        .join();
-            }
-            assertThat(seen).hasSize(2).endsWith("me secret localhost " + port);
-        } finally {
-            ProxySelector.setDefault(before);
-        }
     }
 
     @Test

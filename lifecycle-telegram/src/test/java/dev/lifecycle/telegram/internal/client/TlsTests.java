@@ -1,5 +1,7 @@
 package dev.lifecycle.telegram.internal.client;
 
+import java.net.ProxySelector;
+import java.net.InetSocketAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -98,14 +100,40 @@ class TlsTests extends ClientFixture {
     void anHttpProxyOnlyTunnelsAndTheHostIsStillChecked() throws IOException {
         trustTheCertificate();
         List<String> heads = new CopyOnWriteArrayList<>();
-        try (var proxy = new ScriptedServer(socket -> {
-            heads.add(ScriptedServer.readHead(socket));
-            ScriptedServer.write(socket, "HTTP/1.1 200 OK\r\n\r\n");
-            ScriptedServer.relay(socket, server.port(), "");
-        })) {
+        try (var proxy = tunnel(heads)) {
             getMe("localhost", proxy.url()).join();
             assertThatThrownBy(getMe("127.0.0.1", proxy.url())::join).hasMessageContaining("subject alternative names");
         }
         assertThat(heads.get(0)).startsWith("CONNECT localhost:").doesNotContain(secret());
+    }
+
+    @Test
+    void theProxyOfTheJvmIsUsedOnlyWithTlsAndUnlessOneIsSet() throws IOException {
+        trustTheCertificate();
+        List<String> byJvm = new CopyOnWriteArrayList<>();
+        List<String> byOwn = new CopyOnWriteArrayList<>();
+        ProxySelector before = ProxySelector.getDefault();
+        try (var ofJvm = tunnel(byJvm);
+                var own = tunnel(byOwn)) {
+            // The JVM's own selector sends nothing for a loopback address through a proxy.
+            ProxySelector.setDefault(ProxySelector.of(InetSocketAddress.createUnresolved("127.0.0.1", ofJvm.port())));
+
+            deliver(client(options()), 1, "without TLS").join();
+            getMe("localhost", own.url()).join();
+            assertThat(byJvm).isEmpty();
+            getMe("localhost", null).join();
+        } finally {
+            ProxySelector.setDefault(before);
+        }
+        assertThat(byJvm).hasSize(1);
+        assertThat(byOwn).hasSize(1);
+    }
+
+    private ScriptedServer tunnel(List<String> heads) throws IOException {
+        return new ScriptedServer(socket -> {
+            heads.add(ScriptedServer.readHead(socket));
+            ScriptedServer.write(socket, "HTTP/1.1 200 OK\r\n\r\n");
+            ScriptedServer.relay(socket, server.port(), "");
+        });
     }
 }
