@@ -344,4 +344,31 @@ class SceneTests extends BotFixture {
             }
         }
     }
+
+    @Test
+    void anExpiryInTheInboxOfADeployWithoutScenesCanBeReplayed() {
+        var clock = new AdjustableClock();
+        order.expireAfter(Duration.ofMinutes(30)).onExpiry((context, state) -> "Too late");
+        try (var bus = LifecycleBus.builder().clock(clock).build()) {
+            try (Bot first = start(options().bus(bus), shop(order).onCommand("block", this::block))) {
+                platform.ask("1", "/order");
+                awaitEmpty(first);
+                platform.say("1", "/block it");
+                awaitSeen(1);
+                clock.advance(Duration.ofMinutes(31));
+                Waits.until(() -> inbox(first).stored() == 2);
+                storage.crash();
+                release.countDown();
+            }
+            try (Bot second = start(options().bus(bus), Plugin.named("shop"))) {
+                awaitOutcome(second, Outcome.FAILED, 1);
+            }
+            try (Bot third = start(options().bus(bus), shop(order))) {
+                assertThat(platform.ask("1", "tea")).isEqualTo("outside");
+                String account = third.accounts().get(0).name();
+                third.replay(account, third.failedUpdates(account, 1).join().get(0).id()).join();
+                assertThat(platform.awaitTexts("1", 2)).containsExactly("outside", "Too late");
+            }
+        }
+    }
 }

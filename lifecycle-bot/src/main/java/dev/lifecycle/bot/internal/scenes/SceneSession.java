@@ -96,7 +96,8 @@ public final class SceneSession {
 
     /** The first session in the order of the scopes. One that cannot be continued is passed over, and kept for a rollback. */
     public synchronized @Nullable ActiveStep current() {
-        if (entered != null || scenes.isEmpty()) {
+        // An event may be for a scene that a deploy has removed, even the last one.
+        if (entered != null || (scenes.isEmpty() && !(delivery.update() instanceof SceneEvent))) {
             return entered;
         }
         return (read == null ? read() : read).current();
