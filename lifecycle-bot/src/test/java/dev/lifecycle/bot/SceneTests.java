@@ -371,4 +371,22 @@ class SceneTests extends BotFixture {
             }
         }
     }
+
+    @Test
+    void theNewNameOfASceneEndsItsSessionsUnderTheOldOne() {
+        try (Bot first = start(shop(order))) {
+            platform.ask("1", "/order");
+            platform.ask("2", "/order");
+            awaitEmpty(first);
+        }
+        try (Bot renamed =
+                start(shop(Scene.named("purchase", Order.class).step("item", (context, state) -> "inside")))) {
+            renamed.scenes().end("purchase", Chat.of("1"), "1").join();
+            Waits.until(() -> !logs.containing("chat 1 user 1").isEmpty());
+            awaitEmpty(renamed);
+        }
+        start(shop(order));
+
+        assertThat(List.of(platform.ask("1", "tea"), platform.ask("2", "tea"))).containsExactly("outside", "How many?");
+    }
 }

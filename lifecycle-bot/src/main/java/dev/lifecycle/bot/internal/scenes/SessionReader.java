@@ -50,15 +50,21 @@ record SessionReader(
     Result read(List<SessionLookup.Found> found) {
         List<String> unusable = new ArrayList<>(0);
         for (SessionLookup.Found each : found) {
-            ActiveStep resumed =
-                    event == null || event.scene().equals(each.session().scene())
-                            ? resume(each.key(), each.session(), unusable)
-                            : null;
+            ActiveStep resumed = concerns(each.session()) ? resume(each.key(), each.session(), unusable) : null;
             if (resumed != null) {
                 return new Result(owner, found, resumed, unusable);
             }
         }
         return new Result(owner, found, null, unusable);
+    }
+
+    private boolean concerns(Session session) {
+        if (event == null || event.scene().equals(session.scene())) {
+            return true;
+        }
+        // A request can name only a scene that exists, and an unknown one may be that scene before it was renamed.
+        boolean isRequestToEnd = !event.isExpiry() && !event.startsLifetime();
+        return isRequestToEnd && scenes.named(event.scene()) != null && scenes.named(session.scene()) == null;
     }
 
     private @Nullable ActiveStep resume(String key, Session session, List<String> unusable) {
