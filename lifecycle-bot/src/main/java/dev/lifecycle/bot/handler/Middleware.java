@@ -41,7 +41,9 @@ public interface Middleware {
     /**
      * Lets each user send that many messages, presses and inline queries at once, and as many again in each period. What is
      * over the limit reaches no handler, and the user is told so once in a period. An update counts for the time when it was sent. An album counts as one; payments and
-     * notices are never refused. The counts of a period over a minute are stored, so they hold through restarts and across nodes.
+     * notices are never refused. The counts of a period over a minute are stored, so they hold through restarts. A
+     * cluster's node sees another's count when that update has finished, so a user's updates that overlap on several nodes can
+     * exceed the limit.
      *
      * <p>Handlers that are given the same instance share one allowance.
      */

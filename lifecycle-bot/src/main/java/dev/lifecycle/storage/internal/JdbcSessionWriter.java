@@ -1,5 +1,6 @@
 package dev.lifecycle.storage.internal;
 
+import dev.lifecycle.bot.internal.run.UserRateLimit;
 import dev.lifecycle.bot.store.Session;
 import dev.lifecycle.bot.store.SessionChange;
 import dev.lifecycle.database.internal.SqlConnection;
@@ -28,6 +29,10 @@ record JdbcSessionWriter(String account) implements EffectWriter<SqlConnection, 
         String upsert = "INSERT INTO lifecycle_session (account_name, name, scene, step, state, expires_at)"
                 + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (account_name, name) DO UPDATE SET scene = excluded.scene,"
                 + " step = excluded.step, state = excluded.state, expires_at = excluded.expires_at";
+        if (change.key().startsWith(UserRateLimit.KEY_PREFIX)) {
+            // A slow update finishes with the count of its start, which another partition may have raised since.
+            upsert += " WHERE lifecycle_session.expires_at <= excluded.expires_at";
+        }
         connection.update(
                 upsert, account, change.key(), session.scene(), session.step(), session.state(), session.expiresAt());
     }

@@ -1,5 +1,8 @@
 package dev.lifecycle.spring.cluster;
 
+import org.springframework.context.annotation.Bean;
+import java.time.Duration;
+import dev.lifecycle.bot.handler.Middleware;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.delivery.Outcome;
@@ -200,5 +203,32 @@ class SharedWorkTests extends ClusterFixture {
             assertThat(ask(chat, "/hurry")).isEqualTo("expired on " + node.name());
             assertThat(ask(chat, "/who")).isEqualTo(node.name());
         }
+    }
+
+    static class Limited {
+        @Bean
+        Middleware limit() {
+            return Middleware.rateLimit(4, Duration.ofDays(1));
+        }
+    }
+
+    @Test
+    void aSlowUpdateDoesNotLowerTheCountOfARateLimit() throws InterruptedException {
+        String limited = "spring.main.sources=" + Limited.class.getName();
+        Node first = start("a", limited);
+        telegram.say(-1, 7, "/hang");
+        first.handlers().stuck.acquire();
+        for (long group = -2; group >= -4; group--) {
+            telegram.say(group, 7, "/who");
+            telegram.awaitTexts(group, 1);
+        }
+        Waits.until(() -> first.inbox().stored() == 1);
+        first.handlers().release.countDown();
+        telegram.awaitTexts(-1, 1);
+        first.stop();
+
+        start("b", limited);
+
+        assertThat(ask(7, "/who")).startsWith("Too many requests");
     }
 }

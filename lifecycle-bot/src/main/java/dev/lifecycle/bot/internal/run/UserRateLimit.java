@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** The middleware that {@link Middleware#rateLimit} describes: a token bucket for each user. Thread-safe. */
 public final class UserRateLimit implements Middleware {
 
+    /** Begins the key of each stored count. Of two counts under one key, the one that expires later is the higher. */
+    public static final String KEY_PREFIX = "limit ";
+
     /** Past this, the user who has been quiet for longest is forgotten, and so has a whole allowance again. */
     static final int MOST_USERS = 100_000;
 
@@ -140,7 +143,7 @@ public final class UserRateLimit implements Middleware {
             if (each instanceof UserRateLimit limit
                     && limit.storedAs == null
                     && limit.period.compareTo(LONGEST_UNSTORED_PERIOD) > 0) {
-                String name = "limit " + limit.updates + " in " + limit.period + " on " + place;
+                String name = KEY_PREFIX + limit.updates + " in " + limit.period + " on " + place;
                 limit.storedAs = name + " " + taken.merge(name, 1, Integer::sum);
             }
         }
@@ -187,15 +190,16 @@ public final class UserRateLimit implements Middleware {
                 context.clock().millis(),
                 stored == null ? 0 : Long.parseLong(stored));
         if (key != null && refusal == null) {
-            long fullAt = fullAt(userId);
-            context.keepNote(key, Long.toString(fullAt), Instant.EPOCH.plusNanos(fullAt));
+            store(context, key, userId);
         }
         return refusal;
     }
 
-    private synchronized long fullAt(String userId) {
+    /** Under the lock, so that a lower count cannot replace a higher one that another chat's update has just noted. */
+    private synchronized void store(DefaultUpdateContext context, String key, String userId) {
         Allowance user = users.get(userId);
-        return user == null ? 0 : user.fullAt();
+        long fullAt = user == null ? 0 : user.fullAt();
+        context.keepNote(key, Long.toString(fullAt), Instant.EPOCH.plusNanos(fullAt));
     }
 
     /** Counts the update or album, and gives null if it may go on. */
