@@ -1,5 +1,7 @@
 package dev.lifecycle.telegram;
 
+import dev.lifecycle.bot.message.SentMessage;
+import dev.lifecycle.bot.message.Chat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -257,5 +259,29 @@ class EphemeralTests extends TelegramFixture {
         Waits.eventually(() -> assertThat(telegram.calls("sendDice"))
                 .singleElement()
                 .matches(call -> call.param("receiver_user_id") == null));
+    }
+
+    @Test
+    void anEphemeralMessageIsChangedLaterByItsIds() {
+        var ids = new CompletableFuture<List<String>>();
+        plugin.onCommand("secret", context -> {
+            context.messenger().send(context.chat(), "one").thenAccept(sent -> ids.complete(sent.partIds()));
+            return null;
+        });
+        Bot bot = start(pacedOnTheClock());
+        command("/secret");
+        Waits.until(ids::isDone);
+        SentMessage message =
+                bot.messenger().message(Chat.of("" + GROUP), ids.join().toArray(String[]::new));
+
+        message.edit("two").join();
+        assertThat(catchThrowable(message.edit("x".repeat(5000))::join)).hasMessageContaining("must fit");
+        message.delete().join();
+
+        assertThat(List.of("editEphemeralMessageText", "deleteEphemeralMessage"))
+                .allSatisfy(method -> assertThat(telegram.calls(method))
+                        .singleElement()
+                        .matches(call -> "7".equals(call.param("receiver_user_id")))
+                        .matches(call -> call.parameters().path("ephemeral_message_id").asLong() > 0));
     }
 }

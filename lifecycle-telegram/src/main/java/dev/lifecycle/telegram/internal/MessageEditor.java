@@ -109,11 +109,11 @@ record MessageEditor(
         if (id.startsWith(PartIds.INLINE)) {
             return parameters.put("inline_message_id", id.substring(PartIds.INLINE.length()));
         }
-        EphemeralContext ephemeral = EphemeralContext.of(cause);
-        if (ephemeral != null && id.startsWith(PartIds.EPHEMERAL)) {
+        if (id.startsWith(PartIds.EPHEMERAL)) {
+            EphemeralContext ephemeral = EphemeralContext.of(cause);
             return parameters
-                    .put("receiver_user_id", ephemeral.userId())
-                    .put("ephemeral_message_id", PartIds.number(id.substring(PartIds.EPHEMERAL.length())));
+                    .put("receiver_user_id", ephemeral == null ? PartIds.readerOf(id) : ephemeral.userId())
+                    .put("ephemeral_message_id", PartIds.ephemeralNumber(id));
         }
         String business = cause == null ? null : cause.onBehalfOf();
         if (business != null) {

@@ -96,6 +96,12 @@ public final class MessageSender {
         List<String> texts =
                 ids.stream().filter(id -> !id.startsWith(PartIds.FILE)).toList();
         String target = texts.isEmpty() || !message.content().files().isEmpty() ? ids.get(0) : texts.get(0);
+        if (parts.size() > 1
+                && PartIds.withoutFileMark(target).startsWith(PartIds.EPHEMERAL)
+                && EphemeralContext.of(message.cause()) == null) {
+            return CompletableFuture.failedFuture(new IllegalArgumentException(
+                    "The new content of an ephemeral message must fit into it, as the whole group would see the rest"));
+        }
         List<String> spare = texts.stream().filter(id -> !id.equals(target)).toList();
         var editor = new MessageEditor(calls, message.chat(), message.cause(), policy);
         CompletableFuture<SentMessage> edited = editor.edit(target, target.startsWith(PartIds.FILE), parts.get(0));

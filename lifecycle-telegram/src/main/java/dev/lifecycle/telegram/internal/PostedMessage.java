@@ -48,7 +48,7 @@ sealed interface PostedMessage extends SentMessage {
         }
 
         private static String idOf(JsonNode message) {
-            return Objects.requireNonNullElse(PartIds.of(message), PartIds.NONE);
+            return Objects.requireNonNullElse(PartIds.of(message, message.path("receiver_user")), PartIds.NONE);
         }
 
         @Override
