@@ -1,5 +1,7 @@
 package dev.lifecycle.spring.client;
 
+import org.springframework.util.ClassUtils;
+import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.internal.ThreadContext;
 import java.util.UUID;
@@ -17,10 +19,14 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * Keeps an asynchronous {@code client} or {@code message} handler from feeding itself, by taking its marks along to
- * Boot's executors and Reactor's schedulers. Any other task is left as it is.
+ * Boot's executors and Reactor's schedulers. A bot's ephemeral update goes along in the same way, so that its answers stay
+ * private. Any other task is left as it is.
  */
 @AutoConfiguration
 public final class HookMarksAutoConfiguration {
+
+    private static final boolean HAS_BOT =
+            ClassUtils.isPresent("dev.lifecycle.bot.Bot", HookMarksAutoConfiguration.class.getClassLoader());
 
     /** Boot applies every decorator bean; as a fallback this one is not injected in place of the application's. */
     @Bean
@@ -31,9 +37,8 @@ public final class HookMarksAutoConfiguration {
     }
 
     private static Runnable carryIfMarked(Runnable task) {
-        return HookMarks.current() == HookMarks.NONE
-                ? task
-                : ThreadContext.captureForNewWork().wrap(task);
+        boolean marked = HookMarks.current() != HookMarks.NONE || (HAS_BOT && EphemeralCause.current() != null);
+        return marked ? ThreadContext.captureForNewWork().wrap(task) : task;
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -1,5 +1,9 @@
 package dev.lifecycle.spring.bot;
 
+import org.springframework.core.task.AsyncTaskExecutor;
+import dev.lifecycle.spring.LifecycleHandler;
+import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.message.Chat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -212,5 +216,38 @@ class BotBeanTests extends BotApplicationFixture {
 
         context.getBean(Bot.class).stop();
         assertThat(health.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
+    }
+
+    record Told(Chat chat) {}
+
+    record Confiding(Messenger messenger, TelegramApi api, LifecycleBus bus, AsyncTaskExecutor executor) {
+        @OnCommand
+        void tell(UpdateContext context) {
+            Chat chat = context.chat();
+            bus.publishAsync(new Told(chat));
+            executor.execute(() -> answer(new Told(chat)));
+        }
+
+        @LifecycleHandler
+        void answer(Told told) {
+            messenger.enqueue(told.chat(), "by messenger");
+            api.execute(new SendMessage(told.chat().id(), "by api"));
+        }
+    }
+
+    @Test
+    void listenersAndTasksAnswerAnEphemeralCommandPrivatelyAndTheNextOnePublicly() {
+        run(Confiding.class);
+
+        telegram.push("message", """
+                {"message_id":0,"ephemeral_message_id":31,"date":1,"chat":{"id":-100,"type":"supergroup"},
+                 "from":{"id":7},"text":"/tell"}""");
+        telegram.awaitTexts(-100, 4);
+        telegram.say(-100, 7, "/tell");
+        telegram.awaitTexts(-100, 8);
+
+        assertThat(telegram.sent())
+                .map(call -> call.param("receiver_user_id"))
+                .containsExactly("7", "7", "7", "7", null, null, null, null);
     }
 }

@@ -1,5 +1,6 @@
 package dev.lifecycle.telegram.internal;
 
+import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.telegram.client.TelegramApi;
@@ -26,7 +27,7 @@ public record TracedApi(
 
     /** The same API for that update, whichever thread makes a call: its span is the parent, and it stays private if it is ephemeral. */
     public TracedApi within(UpdateScope update) {
-        if (!update.isTraced() && EphemeralContext.of(update.cause()) == null) {
+        if (!update.isTraced() && update.ephemeralCause() == null) {
             return this;
         }
         return new TracedApi(
@@ -55,7 +56,6 @@ public record TracedApi(
     }
 
     private CallInterceptor interceptor() {
-        UpdateScope update = boundTo == null ? UpdateScope.current() : boundTo;
-        return EphemeralCalls.answering(update == null ? null : update.cause());
+        return EphemeralCalls.answering(boundTo == null ? EphemeralCause.current() : boundTo.ephemeralCause());
     }
 }

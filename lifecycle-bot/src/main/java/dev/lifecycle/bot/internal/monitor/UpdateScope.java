@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**
- * What a thread has while it works for one update: the update's ids in the MDC, and its span.
+ * What a thread has while it works for one update: the update's ids in the MDC, its span and its {@link EphemeralCause}.
  * Thread-safe.
  */
 public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier {
@@ -27,7 +27,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final Span update;
     private final Runnable leavePlugins;
     private final Job job;
-    private final @Nullable IncomingUpdate cause;
+    private final @Nullable IncomingUpdate ephemeralCause;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
     private volatile @Nullable Boolean hasRoom;
@@ -38,6 +38,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
      * Creates one that no thread is in.
      *
      * @param leavePlugins makes the update's handlers no longer count as running in their plugins
+     * @param ephemeralCause the platform's update that is being answered, if that is ephemeral
      */
     public UpdateScope(
             String updateId,
@@ -45,8 +46,8 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
             Span update,
             Runnable leavePlugins,
             Job job,
-            @Nullable IncomingUpdate cause) {
-        this.cause = cause;
+            @Nullable IncomingUpdate ephemeralCause) {
+        this.ephemeralCause = ephemeralCause;
         this.job = job;
         this.updateId = updateId;
         this.chatId = chatId;
@@ -68,10 +69,12 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
         String updateBefore = MDC.get(UPDATE_ID);
         String chatBefore = MDC.get(CHAT_ID);
         show(this, updateId, chatId);
+        IncomingUpdate causeBefore = EphemeralCause.set(ephemeralCause);
         Span running = command;
         Span.Scope inSpan = (running == Span.NONE ? update : running).enter();
         return () -> {
             inSpan.close();
+            EphemeralCause.set(causeBefore);
             show(before, updateBefore, chatBefore);
         };
     }
@@ -88,9 +91,9 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
         return job.handlerName();
     }
 
-    /** The platform's update that is being answered, if there is one. */
-    public @Nullable IncomingUpdate cause() {
-        return cause;
+    /** The platform's update that is being answered, if that is ephemeral. */
+    public @Nullable IncomingUpdate ephemeralCause() {
+        return ephemeralCause;
     }
 
     /** The update's job. */

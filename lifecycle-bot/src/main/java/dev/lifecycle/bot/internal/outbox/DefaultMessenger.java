@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.outbox;
 
+import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
@@ -56,7 +57,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
-        return sendMessage(chat, message, answeredHere());
+        return sendMessage(chat, message, EphemeralCause.current());
     }
 
     CompletableFuture<SentMessage> sendMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -88,7 +89,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public <T> CompletableFuture<T> send(Chat chat, Object method, Class<T> resultType) {
-        return sendCall(chat, method, resultType, answeredHere());
+        return sendCall(chat, method, resultType, EphemeralCause.current());
     }
 
     <T> CompletableFuture<T> sendCall(
@@ -99,7 +100,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<Void> enqueue(Chat chat, Reply message) {
-        return enqueueMessage(chat, message, answeredHere());
+        return enqueueMessage(chat, message, EphemeralCause.current());
     }
 
     CompletableFuture<Void> enqueueMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -110,11 +111,6 @@ final class DefaultMessenger implements Messenger {
     @Override
     public Messenger publicly() {
         return new AnsweringMessenger(this, null);
-    }
-
-    private static @Nullable IncomingUpdate answeredHere() {
-        UpdateScope scope = UpdateScope.current();
-        return scope == null ? null : scope.cause();
     }
 
     /** A message needs its cause only to be kept as private as that. */

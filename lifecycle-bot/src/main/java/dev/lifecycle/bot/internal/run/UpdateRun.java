@@ -64,8 +64,10 @@ final class UpdateRun {
         String chatId = chat == null ? null : chat.id();
         String updateId = update.id();
         Span span = account.monitor().updateBegan(account.adapter().name(), update.type(), updateId, chatId);
+        IncomingUpdate cause = SceneEvent.answered(update);
+        IncomingUpdate ephemeralCause = cause != null && chat != null && cause.isEphemeralIn(chat) ? cause : null;
         this.scope = new UpdateScope(
-                updateId, chatId, span, this::leavePlugins, delivery, event == null ? update : event.cause());
+                updateId, chatId, span, this::leavePlugins, delivery, ephemeralCause);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);
