@@ -250,4 +250,31 @@ class BotBeanTests extends BotApplicationFixture {
                 .map(call -> call.param("receiver_user_id"))
                 .containsExactly("7", "7", "7", "7", null, null, null, null);
     }
+
+    record Notifying(Messenger messenger, Bot bot) {
+        @OnCommand
+        void order(UpdateContext context) {
+            messenger.send(context.chat(), "own chat");
+            messenger.publicly().enqueue(context.chat(), "publicly");
+            messenger.send(9, "other chat");
+            bot.messenger().send(context.chat(), "as the first");
+        }
+    }
+
+    @Test
+    void theMessengerBeanSendsToAnUpdatesChatAsThatUpdatesAccount() {
+        try (FakeTelegram shop = FakeTelegram.start(777, "shop_bot")) {
+            var context = run(
+                    application(Notifying.class),
+                    "lifecycle.telegram.bots.shop.token=" + shop.token(),
+                    "lifecycle.telegram.bots.shop.api-url=" + shop.apiUrl());
+
+            shop.say(1, "/order");
+
+            assertThat(shop.awaitTexts(1, 2)).containsExactly("own chat", "publicly");
+            assertThat(telegram.awaitTexts(9, 1)).containsExactly("other chat");
+            assertThat(telegram.awaitTexts(1, 1)).containsExactly("as the first");
+            context.close();
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.internal.monitor;
 
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
@@ -27,6 +28,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final Span update;
     private final Runnable leavePlugins;
     private final Job job;
+    private final Messenger messenger;
     private final @Nullable IncomingUpdate ephemeralCause;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
@@ -46,9 +48,11 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
             Span update,
             Runnable leavePlugins,
             Job job,
+            Messenger messenger,
             @Nullable IncomingUpdate ephemeralCause) {
         this.ephemeralCause = ephemeralCause;
         this.job = job;
+        this.messenger = messenger;
         this.updateId = updateId;
         this.chatId = chatId;
         this.update = update;
@@ -94,6 +98,11 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     /** The platform's update that is being answered, if that is ephemeral. */
     public @Nullable IncomingUpdate ephemeralCause() {
         return ephemeralCause;
+    }
+
+    /** Sends as the account that got the update. */
+    public Messenger messenger() {
+        return messenger;
     }
 
     /** The update's job. */
