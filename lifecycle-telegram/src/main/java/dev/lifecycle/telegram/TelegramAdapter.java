@@ -289,6 +289,11 @@ public final class TelegramAdapter implements Adapter {
     }
 
     @Override
+    public void checkDeletionAfter(Duration time) {
+        MessageChecks.checkDeletionAfter(time);
+    }
+
+    @Override
     public CompletableFuture<SentMessage> edit(List<String> partIds, OutgoingMessage content, SendTerms terms) {
         return new MessageSender(client()).edit(partIds, content, CallPolicy.of(terms));
     }

@@ -177,4 +177,18 @@ class EditTests extends ConversationFixture {
 
         ann.expectDeletion(ann.nextReply());
     }
+
+    @Test
+    void aDeletionThatTelegramWouldFindTooLateIsRefused() {
+        start();
+        Duration window = Duration.ofHours(48);
+        SentMessage sent = bot.messenger()
+                .send(chatOf(ann), Reply.text("In time").deleteAfter(window.minusMinutes(1)))
+                .join();
+
+        assertThatThrownBy(() -> sent.deleteAfter(window)).hasMessageContaining("within 48 hours");
+        assertThatThrownBy(() -> bot.messenger().send(chatOf(ann), Reply.text("Late").deleteAfter(window)))
+                .hasMessageContaining("within 48 hours");
+        ann.expectReply("In time").expectNoReply();
+    }
 }

@@ -149,6 +149,13 @@ public interface Adapter {
      */
     default void check(OutgoingMessage message, boolean edit) {}
 
+    /**
+     * Refuses a {@link SentMessage#deleteAfter} that the platform would find too late. A reply's own is left to {@link #check}.
+     *
+     * @throws IllegalArgumentException with the reason
+     */
+    default void checkDeletionAfter(Duration time) {}
+
     /** How many bytes of encoded payload a button holds, from 64 to 2,000. The bot stores a longer one, and gives a reference. */
     default int buttonDataBytes() {
         return PayloadType.MAX_BYTES;

@@ -219,7 +219,10 @@ public final class Reply {
         return changed(copy -> copy.expiry = ReplyRules.seconds("A reply's expiry", time));
     }
 
-    /** Has it deleted when that time has passed since it was sent. The deletion is stored, so it outlives a restart. */
+    /**
+     * Has it deleted when that time has passed since it was sent. The deletion is stored, so it outlives a restart. On Telegram, a
+     * reply with 48 hours or more is refused when it is queued.
+     */
     public Reply deleteAfter(Duration time) {
         return changed(copy -> copy.lifetime = ReplyRules.seconds("The time until a deletion", time));
     }

@@ -51,6 +51,7 @@ public interface SentMessage {
      * Deletes it when that time has passed, even after a restart.
      *
      * @return completes when the deletion is stored, which in a transaction is at the commit
+     * @throws IllegalArgumentException if the platform deletes no message that late, as Telegram after 48 hours
      */
     default CompletableFuture<Void> deleteAfter(Duration time) {
         throw notFromBot();

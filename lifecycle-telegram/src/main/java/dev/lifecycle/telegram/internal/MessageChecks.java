@@ -1,5 +1,6 @@
 package dev.lifecycle.telegram.internal;
 
+import java.time.Duration;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
@@ -14,12 +15,17 @@ public final class MessageChecks {
 
     private static final Pattern THREAD = Pattern.compile("(" + MessageParameters.DIRECT_TOPIC + ")?\\d{1,18}");
     private static final Pattern GROUP_OR_CHANNEL = Pattern.compile("-\\d+|@.*");
+    private static final Duration DELETION_WINDOW = Duration.ofHours(48);
 
     private MessageChecks() {}
 
     /** As {@code Adapter.check}. */
     public static void check(OutgoingMessage message, boolean edit) {
         Reply reply = message.content();
+        Duration lifetime = reply.lifetime();
+        if (lifetime != null) {
+            checkDeletionAfter(lifetime);
+        }
         Chat chat = message.chat();
         String thread = chat.thread();
         require(
@@ -49,6 +55,13 @@ public final class MessageChecks {
                     edit || reply.files().isEmpty() || MessageSender.guestQueryOf(message.cause()) == null,
                     "The answer to a guest query cannot have a file");
         }
+    }
+
+    /** As {@code Adapter.checkDeletionAfter}. */
+    public static void checkDeletionAfter(Duration time) {
+        require(
+                time.compareTo(DELETION_WINDOW) < 0,
+                "Telegram deletes a message only within 48 hours of its sending, so give deleteAfter a shorter time");
     }
 
     private static boolean needsPrivateChat(Reply reply) {

@@ -75,6 +75,7 @@ final class DefaultMessenger implements Messenger {
     }
 
     CompletableFuture<Void> deleteLater(Body.Deletion deletion, Duration time) {
+        outbox.adapter.checkDeletionAfter(time);
         CallerTransaction transaction = outbox.parts.transactions().get();
         CompletableFuture<Void> stored = outbox.stageLater(outbox.store().deletionAfter(time, deletion), transaction);
         if (ThreadContext.unitOfWork() instanceof WriteBarrier barrier) {
