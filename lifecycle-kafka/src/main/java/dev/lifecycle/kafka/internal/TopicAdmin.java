@@ -1,5 +1,9 @@
 package dev.lifecycle.kafka.internal;
 
+import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.SetupException;
@@ -33,6 +37,8 @@ final class TopicAdmin implements AutoCloseable {
     private static final String SPACE = "lifecycle cluster";
     private static final String PARTITIONS = "partitions";
     private static final int REPLICAS = 3;
+
+    private record Replication(int replicas, int inSync) {}
 
     private final String name;
     private final Admin admin;
@@ -123,7 +129,9 @@ final class TopicAdmin implements AutoCloseable {
 
     private int partitionsOrCreate(int count) throws InterruptedException, ExecutionException {
         try {
-            return describe().partitions().size();
+            TopicDescription existing = describe();
+            warnOfFewReplicas(existing);
+            return existing.partitions().size();
         } catch (ExecutionException failure) {
             if (!(failure.getCause() instanceof UnknownTopicOrPartitionException)) {
                 throw failure;
@@ -161,26 +169,64 @@ final class TopicAdmin implements AutoCloseable {
                 TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
                 Integer.toString(KafkaClients.MAX_RECORD_BYTES)));
         var byDefault = new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(settings);
-        int replicas = Math.min(REPLICAS, admin.describeCluster().nodes().get().size());
-        if (replicas < 2 || !hasOneReplica(byDefault)) {
+        int replicas = possibleReplicas();
+        Replication ofBrokers = replicas < 2 ? null : replicationOf(byDefault);
+        if (ofBrokers == null || ofBrokers.replicas() > 1) {
             return byDefault;
         }
         // One broker may be down, and with three each record is still on two.
-        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(replicas - 1));
+        int inSync = Math.max(ofBrokers.inSync(), replicas - 1);
+        settings.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(inSync));
         return new NewTopic(name, partitions, (short) replicas).configs(settings);
     }
 
-    private boolean hasOneReplica(NewTopic topic) throws InterruptedException, ExecutionException {
+    /** Brokers that are down count too, since Kafka assigns replicas to them and a topic keeps its number for good. */
+    private int possibleReplicas() throws InterruptedException, ExecutionException {
+        try {
+            return possibleReplicas(new DescribeClusterOptions().includeFencedBrokers(true));
+        } catch (ExecutionException failure) {
+            if (failure.getCause() instanceof UnsupportedVersionException) {
+                // Before Kafka 4.0, brokers list only those that are up.
+                return possibleReplicas(new DescribeClusterOptions());
+            }
+            throw failure;
+        }
+    }
+
+    private int possibleReplicas(DescribeClusterOptions brokers) throws InterruptedException, ExecutionException {
+        return Math.min(REPLICAS, admin.describeCluster(brokers).nodes().get().size());
+    }
+
+    /** What the brokers would give the topic; null if they do not tell. */
+    private @Nullable Replication replicationOf(NewTopic topic) throws InterruptedException, ExecutionException {
         CreateTopicsResult trial = admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true));
         trial.all().get();
         try {
-            return trial.replicationFactor(name).get() == 1;
+            ConfigEntry inSync = trial.config(name).get().get(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG);
+            return new Replication(
+                    trial.replicationFactor(name).get(), inSync == null ? 1 : Integer.parseInt(inSync.value()));
         } catch (ExecutionException untold) {
             log.warn(
                     "The brokers do not tell how many replicas {} gets by default, so it may get only one: {}",
                     name,
                     untold.getMessage());
-            return false;
+            return null;
+        }
+    }
+
+    private void warnOfFewReplicas(TopicDescription topic) throws InterruptedException, ExecutionException {
+        int possible = possibleReplicas();
+        int fewest = topic.partitions().stream()
+                .mapToInt(partition -> partition.replicas().size())
+                .min()
+                .orElse(possible);
+        if (fewest < possible) {
+            log.warn(
+                    "The topic {} has a replication factor of {}, though the brokers allow {}, so the loss of a broker can "
+                            + "stop the bot or lose confirmed updates. Add replicas with kafka-reassign-partitions.sh.",
+                    name,
+                    fewest,
+                    possible);
         }
     }
 

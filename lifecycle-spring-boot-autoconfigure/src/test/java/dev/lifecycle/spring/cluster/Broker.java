@@ -1,5 +1,6 @@
 package dev.lifecycle.spring.cluster;
 
+import java.util.concurrent.ExecutionException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.testing.Ports;
@@ -73,8 +74,26 @@ public final class Broker {
         server.awaitShutdown();
     }
 
-    /** Adds a further broker with that id, until the result is closed. */
-    static AutoCloseable join(int id, Path home) throws IOException {
+    /** A further broker. Closing it also takes it out of the cluster. */
+    record Joined(int id, KafkaRaftServer server) implements AutoCloseable {
+
+        /** Shuts it down, and leaves it registered. */
+        void stop() {
+            server.shutdown();
+            server.awaitShutdown();
+        }
+
+        @Override
+        public void close() throws InterruptedException, ExecutionException {
+            stop();
+            try (Admin admin = admin()) {
+                admin.unregisterBroker(id).all().get();
+            }
+        }
+    }
+
+    /** Adds a further broker with that id. */
+    static Joined join(int id, Path home) throws IOException {
         var settings = new Properties();
         settings.putAll(CONFIG.originals());
         settings.putAll(Map.of(
@@ -91,13 +110,7 @@ public final class Broker {
         settings.remove("broker.id");
         var added = new KafkaRaftServer(format(settings, home), Time.SYSTEM);
         added.startup();
-        return () -> {
-            added.shutdown();
-            added.awaitShutdown();
-            try (Admin admin = admin()) {
-                admin.unregisterBroker(id).all().get();
-            }
-        };
+        return new Joined(id, added);
     }
 
     private static KafkaConfig format(Properties settings, Path home) throws IOException {

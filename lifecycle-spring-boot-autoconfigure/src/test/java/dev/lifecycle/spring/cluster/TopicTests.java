@@ -1,5 +1,8 @@
 package dev.lifecycle.spring.cluster;
 
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.junit.jupiter.api.extension.ExtendWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.testing.Postgres;
@@ -69,7 +72,7 @@ class TopicTests extends ClusterFixture {
         execute("DELETE FROM lifecycle_value WHERE space = 'lifecycle cluster offsets'");
         execute("DELETE FROM lifecycle_seen");
         // The records must outlast this node, which would delete them at its start.
-        changeCleanupPolicy("compact");
+        change(new ConfigResource(ConfigResource.Type.TOPIC, topic), "cleanup.policy", "compact");
         Node idle = start("idle", ONE_PARTITION);
         Waits.until(() -> !idle.cluster().partitions().isEmpty());
         idle.stop();
@@ -126,28 +129,64 @@ class TopicTests extends ClusterFixture {
     }
 
     @Test
-    void aNewTopicSurvivesTheLossOfABrokerUnderKafkasDefaults(@TempDir Path home) throws Exception {
-        // Has Kafka put its own topic on the broker that stays.
-        Node first = start("a", ONE_PARTITION);
-        answer(1, 1);
-        first.stop();
-        admin.deleteTopics(List.of(topic)).all().get();
+    @ExtendWith(OutputCaptureExtension.class)
+    void aNewTopicGetsAReplicaOnABrokerThatIsDownAndAnOldOneAWarning(@TempDir Path home, CapturedOutput output)
+            throws Exception {
+        runOnTheOnlyBroker();
+        assertThat(output).doesNotContain("though the brokers allow");
 
         try (var second = Broker.join(2, home);
                 var third = Broker.join(3, home)) {
-            Waits.until(() -> admin.describeCluster().nodes().get().size() == 3);
-            Node node = start("b", ONE_PARTITION);
-            assertThat(ask(1, "/who")).isEqualTo("b");
-            node.stop();
+            awaitBrokers(3);
+            third.stop();
+            Node warned = start("warned", ONE_PARTITION);
+            Waits.until(() -> output.getAll().contains("replication factor of 1, though the brokers allow 3"));
+            warned.stop();
+            awaitBrokers(2);
 
-            var created =
-                    admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic);
-            var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-            var settings = admin.describeConfigs(List.of(resource)).all().get().get(resource);
-            admin.deleteTopics(List.of(topic)).all().get();
-            assertThat(created.partitions().get(0).replicas()).hasSize(3);
-            assertThat(settings.get("min.insync.replicas").value()).isEqualTo("2");
+            assertNewTopicHas(3, "2");
         }
+    }
+
+    @Test
+    void aNewTopicKeepsTheBrokersMinimumOfReplicasInSync(@TempDir Path home) throws Exception {
+        runOnTheOnlyBroker();
+
+        try (var second = Broker.join(2, home)) {
+            awaitBrokers(2);
+            var brokers = new ConfigResource(ConfigResource.Type.BROKER, "");
+            change(brokers, "min.insync.replicas", "2");
+            try {
+                assertNewTopicHas(2, "2");
+            } finally {
+                change(brokers, "min.insync.replicas", "1");
+            }
+        }
+    }
+
+    /** Has Kafka put its own topic on the broker that stays. */
+    private void runOnTheOnlyBroker() {
+        Node first = start("a", ONE_PARTITION);
+        answer(1, 1);
+        first.stop();
+    }
+
+    private void awaitBrokers(int up) {
+        Waits.until(() -> admin.describeCluster().nodes().get().size() == up);
+    }
+
+    private void assertNewTopicHas(int replicas, String inSync) throws Exception {
+        admin.deleteTopics(List.of(topic)).all().get();
+        Node node = start("b", ONE_PARTITION);
+        assertThat(ask(1, "/who")).isEqualTo("b");
+        node.stop();
+
+        var created = admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic);
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        var settings = admin.describeConfigs(List.of(resource)).all().get().get(resource);
+        admin.deleteTopics(List.of(topic)).all().get();
+        assertThat(created.partitions().get(0).replicas()).hasSize(replicas);
+        assertThat(settings.get("min.insync.replicas").value()).isEqualTo(inSync);
     }
 
     private void answer(long chat, int updates) {
@@ -163,9 +202,9 @@ class TopicTests extends ClusterFixture {
         assertThat(earliest.partitionResult(partition).get().offset()).isZero();
     }
 
-    private void changeCleanupPolicy(String policy) throws Exception {
-        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
-        admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(change)))
+    private void change(ConfigResource resource, String setting, String value) throws Exception {
+        var change = new AlterConfigOp(new ConfigEntry(setting, value), AlterConfigOp.OpType.SET);
+        admin.incrementalAlterConfigs(Map.of(resource, List.of(change)))
                 .all()
                 .get();
     }
