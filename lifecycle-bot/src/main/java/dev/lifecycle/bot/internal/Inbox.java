@@ -56,6 +56,7 @@ public final class Inbox implements UpdatePipeline {
     private final boolean takesStaged;
 
     private volatile Runnable endAnnouncements = () -> {};
+    private volatile Runnable onLock = () -> {};
 
     private final Map<Outcome, LongAdder> outcomes = new EnumMap<>(Outcome.class);
 
@@ -68,6 +69,7 @@ public final class Inbox implements UpdatePipeline {
                 parts.limits(),
                 true,
                 null);
+        onLock = () -> StrandedUpdates.warnOf(parts);
     }
 
     /** Creates an account's home inbox in a cluster, which passes the events of scenes on to that. */
@@ -312,6 +314,7 @@ public final class Inbox implements UpdatePipeline {
         @Override
         public void tookLock() {
             processor.tookOver();
+            onLock.run();
         }
 
         @Override

@@ -1,5 +1,8 @@
 package dev.lifecycle.spring.cluster;
 
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.junit.jupiter.api.extension.ExtendWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.queue.QueueState;
@@ -204,5 +207,23 @@ class MembershipTests extends ClusterFixture {
                     .forEach((partition, end) ->
                             assertThat(end.offset()).isEqualTo(partition.partition() == 0 ? 20 : 0));
         }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aSingleNodeWarnsOfWhatTheClusterHasLeftAndANodeStillRunsIt(CapturedOutput output) throws InterruptedException {
+        Node node = start("a", "lifecycle.bot.drain-timeout=500ms");
+        telegram.say(1, "/hang");
+        telegram.say(1, "/who");
+        node.handlers().stuck.acquire();
+        Waits.until(() -> node.inbox().stored() == 2);
+        node.stop();
+
+        Node single = start("single", "lifecycle.cluster.enabled=false");
+        Waits.until(() -> output.getAll().contains("A cluster has left 2 confirmed updates of telegram"));
+        single.stop();
+        start("b");
+
+        assertThat(telegram.awaitTexts(1, 2)).containsExactly("released on b", "b");
     }
 }
