@@ -226,6 +226,7 @@ public final class SlackAdapter implements Adapter {
     @Override
     public void check(OutgoingMessage message, boolean edit) {
         MessageBlocks.check(message.content());
+        SlackSender.checkPrivacy(message);
     }
 
     @Override
@@ -267,7 +268,10 @@ public final class SlackAdapter implements Adapter {
 
     @Override
     public Preview preview(Chat chat, IncomingUpdate cause, int draftId) {
-        return new SlackPreview(api(), sender(), chat);
+        // A private answer cannot be edited, so it is shown only when it is complete.
+        return cause.isEphemeralIn(chat)
+                ? Adapter.super.preview(chat, cause, draftId)
+                : new SlackPreview(api(), sender(), chat);
     }
 
     /** Slack's roles belong to the workspace. An admin of another workspace, who is met in a shared channel, has none here. */

@@ -1,5 +1,6 @@
 package dev.lifecycle.slack;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -278,5 +279,30 @@ class SlackMessageTests extends SlackFixture {
                 {"type":"reaction_added","user":"U7","reaction":"tada","item":{"type":"message","channel":"D7","ts":"1.000001"}}""");
 
         ann.expectReply("tada T0TEST");
+    }
+
+    @Test
+    void aSlashCommandInAChannelIsAnsweredPrivatelyUnlessTheHandlerOptsOut() {
+        run(Plugin.named("secrets")
+                .onCommand("secret", context -> {
+                    context.messenger().enqueue(context.chat(), "By messenger");
+                    return Reply.text("By reply").row(Button.of("More", "more"));
+                })
+                .on(Trigger.button("more"), context -> Reply.text("By press").replacing())
+                .onCommand("draft", context -> context.draft().push("By draft"))
+                .onCommand("file", context -> {
+                    Reply file = Reply.of(Media.document("secret.txt", new byte[1]));
+                    return catchThrowable(() -> context.reply(file).join()).getMessage();
+                })
+                .onCommand("all", context -> context.messenger().publicly().send(context.chat(), "For all")));
+
+        channel.send("/secret").expectReply("By messenger").expectReply("By reply");
+        channel.press("More").expectReply("By press");
+        channel.send("/draft").expectReply("By draft");
+        channel.send("/file").expectReplyContaining("the whole channel would see it");
+        channel.send("/all").expectReply("For all");
+
+        assertThat(slack.calls("chat.postEphemeral")).hasSize(5).allMatch(call -> "U7".equals(call.get("user")));
+        assertThat(slack.calls("chat.postMessage")).map(call -> call.get("text")).containsExactly("For all");
     }
 }

@@ -84,7 +84,11 @@ final class SlackWorkspace {
                                         .put("team_id", FakeSlack.TEAM_ID));
             case "chat.postMessage" -> post(channel, arguments.retain("text", "blocks", "thread_ts"));
             case "chat.postEphemeral" -> {
-                chats.addNotice(chatOf(channel), SlackRules.shown(0, arguments));
+                if (arguments.at("/blocks/0/block_id").asText().equals("notice")) {
+                    chats.addNotice(chatOf(channel), SlackRules.shown(0, arguments));
+                } else {
+                    chats.addMessage(chatOf(channel), SlackRules.shown(lastNumber.incrementAndGet(), arguments));
+                }
                 yield ok();
             }
             case "chat.update" -> update(channel, arguments);

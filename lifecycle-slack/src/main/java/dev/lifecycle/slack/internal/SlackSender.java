@@ -1,5 +1,6 @@
 package dev.lifecycle.slack.internal;
 
+import com.google.gson.JsonArray;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -36,8 +37,11 @@ public final class SlackSender {
     /** The id of a part is a channel and a timestamp, or this and a file's id. */
     private static final String FILE = "file:";
 
-    /** The id of a part that went to a response URL, and so cannot be changed. */
+    /** The id of a part that only one user sees, and that so cannot be changed. */
     private static final String NO_ID = "none";
+
+    /** The id of a notice's block, which tells it from a private answer. */
+    private static final String NOTICE = "notice";
 
     private static final MediaType JSON = MediaType.get("application/json");
     private static final Set<String> NOT_A_MEMBER = Set.of("channel_not_found", "not_in_channel");
@@ -69,13 +73,34 @@ public final class SlackSender {
         if (replacedBy(message) != null) {
             return Methods.CHAT_UPDATE;
         }
+        if (onlyReaderOf(message) != null) {
+            return Methods.CHAT_POST_EPHEMERAL;
+        }
         Media file = message.content().media();
         return file == null || file.source() instanceof Media.Remote
                 ? Methods.CHAT_POST_MESSAGE
                 : Methods.FILES_COMPLETE_UPLOAD_EXTERNAL;
     }
 
+    /** Refuses an upload in a private answer, since Slack shares a file with the whole conversation. */
+    public static void checkPrivacy(OutgoingMessage message) {
+        if (onlyReaderOf(message) != null
+                && !message.content().files().stream().allMatch(file -> file.source() instanceof Media.Remote)) {
+            throw new IllegalArgumentException("A file cannot answer a slash command, as the whole channel would see it."
+                    + " If that is what you want, send it through Messenger.publicly().");
+        }
+    }
+
+    /** Null if the whole conversation may see the message. */
+    private static @Nullable Sender onlyReaderOf(OutgoingMessage message) {
+        IncomingUpdate cause = message.cause();
+        return cause != null && cause.isEphemeralIn(message.chat()) ? cause.sender() : null;
+    }
+
     private static @Nullable String replacedBy(OutgoingMessage message) {
+        if (onlyReaderOf(message) != null) {
+            return null;
+        }
         IncomingUpdate cause = message.cause();
         return message.content().isReplacing() && cause != null && cause.buttonData() != null
                 ? cause.messageId()
@@ -111,7 +136,7 @@ public final class SlackSender {
 
     private static CompletableFuture<SentMessage> unchangeable() {
         return failedFuture(
-                new IllegalArgumentException("Slack cannot change an answer in a conversation that the app is not in"));
+                new IllegalArgumentException("Slack cannot change an answer that only one user sees"));
     }
 
     private List<Step> changes(List<String> partIds, OutgoingMessage message, Set<String> reasonsToPost) {
@@ -200,8 +225,11 @@ public final class SlackSender {
     }
 
     private Step postStep(OutgoingMessage message, Map<String, String> content) {
+        Sender reader = onlyReaderOf(message);
         return policy -> orResponseUrl(
-                post(message.chat(), content, message.content().previewsLinks(), policy),
+                reader == null
+                        ? post(message.chat(), content, message.content().previewsLinks(), policy)
+                        : postTo(reader, message.chat(), content, policy),
                 message.cause(),
                 content,
                 policy);
@@ -265,11 +293,17 @@ public final class SlackSender {
         }
         Map<String, String> content = MessageBlocks.content(
                 Text.of(notice).split(MessageBlocks.LIMITS).get(0), List.of());
+        JsonArray blocks = JsonParser.parseString(content.get("blocks")).getAsJsonArray();
+        blocks.forEach(block -> block.getAsJsonObject().addProperty("block_id", NOTICE));
+        content.put("blocks", blocks.toString());
+        return orResponseUrl(postTo(user, chat, content, WaitPolicy.BRIEFLY), press, content, WaitPolicy.BRIEFLY);
+    }
+
+    private CompletableFuture<List<String>> postTo(
+            Sender reader, Chat chat, Map<String, String> content, WaitPolicy policy) {
         Map<String, String> arguments = placed(content, "channel", chat);
-        arguments.put("user", user.id());
-        CompletableFuture<List<String>> shown =
-                Steps.map(api.call(Methods.CHAT_POST_EPHEMERAL, arguments, WaitPolicy.BRIEFLY), any -> List.of(NO_ID));
-        return orResponseUrl(shown, press, content, WaitPolicy.BRIEFLY);
+        arguments.put("user", reader.id());
+        return Steps.map(api.call(Methods.CHAT_POST_EPHEMERAL, arguments, policy), any -> List.of(NO_ID));
     }
 
     private static Map<String, String> addressOf(String partId) {

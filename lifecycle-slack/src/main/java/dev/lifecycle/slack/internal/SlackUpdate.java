@@ -124,7 +124,7 @@ public final class SlackUpdate implements IncomingUpdate {
         if (channel.isEmpty()) {
             return null;
         }
-        boolean direct = channel.startsWith("D");
+        boolean direct = isDirect(channel);
         return new Chat(channel, direct ? Chat.Type.PRIVATE : Chat.Type.GROUP, thread(direct));
     }
 
@@ -204,6 +204,18 @@ public final class SlackUpdate implements IncomingUpdate {
     @Override
     public boolean isNativeCommand() {
         return payload.has("command");
+    }
+
+    /** Only its user sees a slash command, or the buttons of a private answer. In a direct message there is nobody else. */
+    @Override
+    public boolean isEphemeralIn(Chat chat) {
+        return !isDirect(chat.id())
+                && (isNativeCommand() || SlackJson.isTrue(object(payload, "container"), "is_ephemeral"))
+                && chat.id().equals(channel());
+    }
+
+    private static boolean isDirect(String channel) {
+        return channel.startsWith("D");
     }
 
     @Override
