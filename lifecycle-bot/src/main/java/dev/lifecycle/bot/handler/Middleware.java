@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.handler;
 
+import dev.lifecycle.bot.internal.run.NamedMiddleware;
 import dev.lifecycle.bot.internal.run.UserRateLimit;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
@@ -53,21 +54,6 @@ public interface Middleware {
 
     /** Gives a lambda a name and an order. */
     static Middleware named(String name, int order, Middleware middleware) {
-        return new Middleware() {
-            @Override
-            public void handle(UpdateContext context, Next next) throws Exception {
-                middleware.handle(context, next);
-            }
-
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public int order() {
-                return order;
-            }
-        };
+        return new NamedMiddleware(name, order, middleware);
     }
 }

@@ -140,7 +140,7 @@ public final class UserRateLimit implements Middleware {
 
     private static void name(List<Middleware> middleware, String place, Map<String, Integer> taken) {
         for (Middleware each : middleware) {
-            if (each instanceof UserRateLimit limit
+            if (NamedMiddleware.unwrap(each) instanceof UserRateLimit limit
                     && limit.storedAs == null
                     && limit.period.compareTo(LONGEST_UNSTORED_PERIOD) > 0) {
                 String name = KEY_PREFIX + limit.updates + " in " + limit.period + " on " + place;
