@@ -366,7 +366,10 @@ class SceneTests extends BotFixture {
             try (Bot third = start(options().bus(bus), shop(order))) {
                 assertThat(platform.ask("1", "tea")).isEqualTo("outside");
                 String account = third.accounts().get(0).name();
-                third.replay(account, third.failedUpdates(account, 1).join().get(0).id()).join();
+                third.replay(
+                                account,
+                                third.failedUpdates(account, 1).join().get(0).id())
+                        .join();
                 assertThat(platform.awaitTexts("1", 2)).containsExactly("outside", "Too late");
             }
         }

@@ -1,9 +1,9 @@
 package dev.lifecycle.slack;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.gson.JsonObject;
@@ -303,6 +303,8 @@ class SlackMessageTests extends SlackFixture {
         channel.send("/all").expectReply("For all");
 
         assertThat(slack.calls("chat.postEphemeral")).hasSize(5).allMatch(call -> "U7".equals(call.get("user")));
-        assertThat(slack.calls("chat.postMessage")).map(call -> call.get("text")).containsExactly("For all");
+        assertThat(slack.calls("chat.postMessage"))
+                .map(call -> call.get("text"))
+                .containsExactly("For all");
     }
 }

@@ -187,7 +187,8 @@ class EditTests extends ConversationFixture {
                 .join();
 
         assertThatThrownBy(() -> sent.deleteAfter(window)).hasMessageContaining("within 48 hours");
-        assertThatThrownBy(() -> bot.messenger().send(chatOf(ann), Reply.text("Late").deleteAfter(window)))
+        assertThatThrownBy(() ->
+                        bot.messenger().send(chatOf(ann), Reply.text("Late").deleteAfter(window)))
                 .hasMessageContaining("within 48 hours");
         ann.expectReply("In time").expectNoReply();
     }

@@ -1,7 +1,5 @@
 package dev.lifecycle.telegram;
 
-import dev.lifecycle.bot.message.SentMessage;
-import dev.lifecycle.bot.message.Chat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -9,9 +7,11 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.Waits;
@@ -282,6 +282,7 @@ class EphemeralTests extends TelegramFixture {
                 .allSatisfy(method -> assertThat(telegram.calls(method))
                         .singleElement()
                         .matches(call -> "7".equals(call.param("receiver_user_id")))
-                        .matches(call -> call.parameters().path("ephemeral_message_id").asLong() > 0));
+                        .matches(call ->
+                                call.parameters().path("ephemeral_message_id").asLong() > 0));
     }
 }

@@ -24,7 +24,11 @@ final class StrandedUpdates {
     private static void countAndWarn(InboxParts parts) {
         String partitions = Inbox.accountOf(parts.adapter()) + QueueName.SEPARATOR;
         try {
-            long left = parts.storage().queues().backlogs(partitions, parts.clock().instant()).stream()
+            long left = parts
+                    .storage()
+                    .queues()
+                    .backlogs(partitions, parts.clock().instant())
+                    .stream()
                     .mapToLong(QueueBacklog::due)
                     .sum();
             if (left > 0) {

@@ -1,10 +1,10 @@
 package dev.lifecycle.slack.internal;
 
-import com.google.gson.JsonArray;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.slack.api.methods.Methods;
@@ -86,8 +86,9 @@ public final class SlackSender {
     public static void checkPrivacy(OutgoingMessage message) {
         if (onlyReaderOf(message) != null
                 && !message.content().files().stream().allMatch(file -> file.source() instanceof Media.Remote)) {
-            throw new IllegalArgumentException("A file cannot answer a slash command, as the whole channel would see it."
-                    + " If that is what you want, send it through Messenger.publicly().");
+            throw new IllegalArgumentException(
+                    "A file cannot answer a slash command, as the whole channel would see it."
+                            + " If that is what you want, send it through Messenger.publicly().");
         }
     }
 
@@ -135,8 +136,7 @@ public final class SlackSender {
     }
 
     private static CompletableFuture<SentMessage> unchangeable() {
-        return failedFuture(
-                new IllegalArgumentException("Slack cannot change an answer that only one user sees"));
+        return failedFuture(new IllegalArgumentException("Slack cannot change an answer that only one user sees"));
     }
 
     private List<Step> changes(List<String> partIds, OutgoingMessage message, Set<String> reasonsToPost) {

@@ -1,6 +1,5 @@
 package dev.lifecycle.spring.client;
 
-import org.springframework.util.ClassUtils;
 import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.internal.ThreadContext;
@@ -15,6 +14,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Fallback;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.task.TaskDecorator;
+import org.springframework.util.ClassUtils;
 import reactor.core.scheduler.Schedulers;
 
 /**

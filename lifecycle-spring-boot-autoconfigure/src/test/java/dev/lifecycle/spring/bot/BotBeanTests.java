@@ -1,9 +1,5 @@
 package dev.lifecycle.spring.bot;
 
-import org.springframework.core.task.AsyncTaskExecutor;
-import dev.lifecycle.spring.LifecycleHandler;
-import dev.lifecycle.bot.handler.UpdateContext;
-import dev.lifecycle.bot.message.Chat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,9 +9,12 @@ import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.spring.BotCustomizer;
+import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.client.TelegramApi;
@@ -34,6 +33,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
 
 @ExtendWith(OutputCaptureExtension.class)

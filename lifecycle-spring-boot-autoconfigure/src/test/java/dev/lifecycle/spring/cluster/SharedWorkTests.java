@@ -1,16 +1,15 @@
 package dev.lifecycle.spring.cluster;
 
-import org.springframework.context.annotation.Bean;
-import java.time.Duration;
-import dev.lifecycle.bot.handler.Middleware;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lifecycle.bot.delivery.Outcome;
+import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.test.ApiCall;
 import dev.lifecycle.testing.Logs;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
 
 class SharedWorkTests extends ClusterFixture {
 

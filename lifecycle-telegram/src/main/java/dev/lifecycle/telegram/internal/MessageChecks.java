@@ -1,12 +1,12 @@
 package dev.lifecycle.telegram.internal;
 
-import java.time.Duration;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
 import dev.lifecycle.bot.message.Button;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Reply;
 import dev.lifecycle.bot.message.ReplyKey;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 

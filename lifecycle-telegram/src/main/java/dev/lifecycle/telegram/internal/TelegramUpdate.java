@@ -144,7 +144,8 @@ public final class TelegramUpdate implements IncomingUpdate {
         this.pressId = press ? body.path("id").asText() : "";
         this.guestQuery =
                 "guest_message".equals(type) ? body.path("guest_query_id").textValue() : null;
-        this.messageId = chat == null && !press ? null : PartIds.of(message.isMissingNode() ? body : message, body.path("from"));
+        this.messageId =
+                chat == null && !press ? null : PartIds.of(message.isMissingNode() ? body : message, body.path("from"));
         this.pressed = press && messageId != null
                 ? new Pressed(
                         messageId,

@@ -1,7 +1,7 @@
 package dev.lifecycle.bot.internal.monitor;
 
-import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.adapter.IncomingUpdate;
+import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.Span;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.Job;

@@ -1,10 +1,10 @@
 package dev.lifecycle.bot.internal.outbox;
 
-import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;

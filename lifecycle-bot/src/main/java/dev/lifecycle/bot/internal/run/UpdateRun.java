@@ -67,7 +67,13 @@ final class UpdateRun {
         IncomingUpdate cause = SceneEvent.answered(update);
         IncomingUpdate ephemeralCause = cause != null && chat != null && cause.isEphemeralIn(chat) ? cause : null;
         this.scope = new UpdateScope(
-                updateId, chatId, span, this::leavePlugins, delivery, account.outbox().messenger(), ephemeralCause);
+                updateId,
+                chatId,
+                span,
+                this::leavePlugins,
+                delivery,
+                account.outbox().messenger(),
+                ephemeralCause);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);
         this.context = new DefaultUpdateContext(account, delivery, replies);

@@ -1,7 +1,5 @@
 package dev.lifecycle.telegram.internal.client;
 
-import java.net.ProxySelector;
-import java.net.InetSocketAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lifecycle.telegram.client.TelegramException;
 import dev.lifecycle.testing.ScriptedServer;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.KeyStore;
