@@ -15,7 +15,7 @@ public final class MessageChecks {
 
     private static final Pattern THREAD = Pattern.compile("(" + MessageParameters.DIRECT_TOPIC + ")?\\d{1,18}");
     private static final Pattern GROUP_OR_CHANNEL = Pattern.compile("-\\d+|@.*");
-    private static final Duration DELETION_WINDOW = Duration.ofHours(48);
+    private static final Duration DELETION_WINDOW = Duration.ofDays(2);
 
     private MessageChecks() {}
 
