@@ -7,9 +7,11 @@ import dev.lifecycle.bot.Bot;
 import dev.lifecycle.bot.delivery.Outcome;
 import dev.lifecycle.bot.handler.Draft;
 import dev.lifecycle.bot.handler.Trigger;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Media;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
+import dev.lifecycle.bot.message.SentMessage;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.test.Answer;
 import dev.lifecycle.testing.Waits;
@@ -257,5 +259,30 @@ class EphemeralTests extends TelegramFixture {
         Waits.eventually(() -> assertThat(telegram.calls("sendDice"))
                 .singleElement()
                 .matches(call -> call.param("receiver_user_id") == null));
+    }
+
+    @Test
+    void anEphemeralMessageIsChangedLaterByItsIds() {
+        var ids = new CompletableFuture<List<String>>();
+        plugin.onCommand("secret", context -> {
+            context.messenger().send(context.chat(), "one").thenAccept(sent -> ids.complete(sent.partIds()));
+            return null;
+        });
+        Bot bot = start(pacedOnTheClock());
+        command("/secret");
+        Waits.until(ids::isDone);
+        SentMessage message =
+                bot.messenger().message(Chat.of("" + GROUP), ids.join().toArray(String[]::new));
+
+        message.edit("two").join();
+        assertThat(catchThrowable(message.edit("x".repeat(5000))::join)).hasMessageContaining("must fit");
+        message.delete().join();
+
+        assertThat(List.of("editEphemeralMessageText", "deleteEphemeralMessage"))
+                .allSatisfy(method -> assertThat(telegram.calls(method))
+                        .singleElement()
+                        .matches(call -> "7".equals(call.param("receiver_user_id")))
+                        .matches(call ->
+                                call.parameters().path("ephemeral_message_id").asLong() > 0));
     }
 }

@@ -1,5 +1,6 @@
 package dev.lifecycle.bot.handler;
 
+import dev.lifecycle.bot.internal.run.NamedMiddleware;
 import dev.lifecycle.bot.internal.run.UserRateLimit;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
@@ -41,7 +42,9 @@ public interface Middleware {
     /**
      * Lets each user send that many messages, presses and inline queries at once, and as many again in each period. What is
      * over the limit reaches no handler, and the user is told so once in a period. An update counts for the time when it was sent. An album counts as one; payments and
-     * notices are never refused. The counts of a period over a minute are stored, so they hold through restarts and across nodes.
+     * notices are never refused. The counts of a period over a minute are stored, so they hold through restarts. A
+     * cluster's node sees another's count when that update has finished, so a user's updates that overlap on several nodes can
+     * exceed the limit.
      *
      * <p>Handlers that are given the same instance share one allowance.
      */
@@ -51,21 +54,6 @@ public interface Middleware {
 
     /** Gives a lambda a name and an order. */
     static Middleware named(String name, int order, Middleware middleware) {
-        return new Middleware() {
-            @Override
-            public void handle(UpdateContext context, Next next) throws Exception {
-                middleware.handle(context, next);
-            }
-
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public int order() {
-                return order;
-            }
-        };
+        return new NamedMiddleware(name, order, middleware);
     }
 }

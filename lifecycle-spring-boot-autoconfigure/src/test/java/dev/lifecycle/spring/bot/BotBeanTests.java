@@ -9,9 +9,12 @@ import dev.lifecycle.bot.Runner;
 import dev.lifecycle.bot.adapter.Adapter;
 import dev.lifecycle.bot.handler.Middleware;
 import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.UpdateContext;
+import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.spring.BotCustomizer;
+import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
 import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.client.TelegramApi;
@@ -30,6 +33,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
 
 @ExtendWith(OutputCaptureExtension.class)
@@ -212,5 +216,65 @@ class BotBeanTests extends BotApplicationFixture {
 
         context.getBean(Bot.class).stop();
         assertThat(health.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
+    }
+
+    record Told(Chat chat) {}
+
+    record Confiding(Messenger messenger, TelegramApi api, LifecycleBus bus, AsyncTaskExecutor executor) {
+        @OnCommand
+        void tell(UpdateContext context) {
+            Chat chat = context.chat();
+            bus.publishAsync(new Told(chat));
+            executor.execute(() -> answer(new Told(chat)));
+        }
+
+        @LifecycleHandler
+        void answer(Told told) {
+            messenger.enqueue(told.chat(), "by messenger");
+            api.execute(new SendMessage(told.chat().id(), "by api"));
+        }
+    }
+
+    @Test
+    void listenersAndTasksAnswerAnEphemeralCommandPrivatelyAndTheNextOnePublicly() {
+        run(Confiding.class);
+
+        telegram.push("message", """
+                {"message_id":0,"ephemeral_message_id":31,"date":1,"chat":{"id":-100,"type":"supergroup"},
+                 "from":{"id":7},"text":"/tell"}""");
+        telegram.awaitTexts(-100, 4);
+        telegram.say(-100, 7, "/tell");
+        telegram.awaitTexts(-100, 8);
+
+        assertThat(telegram.sent())
+                .map(call -> call.param("receiver_user_id"))
+                .containsExactly("7", "7", "7", "7", null, null, null, null);
+    }
+
+    record Notifying(Messenger messenger, Bot bot) {
+        @OnCommand
+        void order(UpdateContext context) {
+            messenger.send(context.chat(), "own chat");
+            messenger.publicly().enqueue(context.chat(), "publicly");
+            messenger.send(9, "other chat");
+            bot.messenger().send(context.chat(), "as the first");
+        }
+    }
+
+    @Test
+    void theMessengerBeanSendsToAnUpdatesChatAsThatUpdatesAccount() {
+        try (FakeTelegram shop = FakeTelegram.start(777, "shop_bot")) {
+            var context = run(
+                    application(Notifying.class),
+                    "lifecycle.telegram.bots.shop.token=" + shop.token(),
+                    "lifecycle.telegram.bots.shop.api-url=" + shop.apiUrl());
+
+            shop.say(1, "/order");
+
+            assertThat(shop.awaitTexts(1, 2)).containsExactly("own chat", "publicly");
+            assertThat(telegram.awaitTexts(9, 1)).containsExactly("other chat");
+            assertThat(telegram.awaitTexts(1, 1)).containsExactly("as the first");
+            context.close();
+        }
     }
 }

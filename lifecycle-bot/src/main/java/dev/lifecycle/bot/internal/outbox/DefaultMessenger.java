@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
+import dev.lifecycle.bot.internal.monitor.EphemeralCause;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
@@ -56,7 +57,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
-        return sendMessage(chat, message, answeredHere());
+        return sendMessage(chat, message, EphemeralCause.current());
     }
 
     CompletableFuture<SentMessage> sendMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -74,6 +75,7 @@ final class DefaultMessenger implements Messenger {
     }
 
     CompletableFuture<Void> deleteLater(Body.Deletion deletion, Duration time) {
+        outbox.adapter.checkDeletionAfter(time);
         CallerTransaction transaction = outbox.parts.transactions().get();
         CompletableFuture<Void> stored = outbox.stageLater(outbox.store().deletionAfter(time, deletion), transaction);
         if (ThreadContext.unitOfWork() instanceof WriteBarrier barrier) {
@@ -88,7 +90,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public <T> CompletableFuture<T> send(Chat chat, Object method, Class<T> resultType) {
-        return sendCall(chat, method, resultType, answeredHere());
+        return sendCall(chat, method, resultType, EphemeralCause.current());
     }
 
     <T> CompletableFuture<T> sendCall(
@@ -99,7 +101,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<Void> enqueue(Chat chat, Reply message) {
-        return enqueueMessage(chat, message, answeredHere());
+        return enqueueMessage(chat, message, EphemeralCause.current());
     }
 
     CompletableFuture<Void> enqueueMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -110,11 +112,6 @@ final class DefaultMessenger implements Messenger {
     @Override
     public Messenger publicly() {
         return new AnsweringMessenger(this, null);
-    }
-
-    private static @Nullable IncomingUpdate answeredHere() {
-        UpdateScope scope = UpdateScope.current();
-        return scope == null ? null : scope.cause();
     }
 
     /** A message needs its cause only to be kept as private as that. */
