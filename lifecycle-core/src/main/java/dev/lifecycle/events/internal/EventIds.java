@@ -1,5 +1,6 @@
 package dev.lifecycle.events.internal;
 
+import dev.lifecycle.time.LifecycleClock;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -11,9 +12,9 @@ final class EventIds {
     private EventIds() {}
 
     /** A UUID of version 7. An id is no secret, and {@link UUID#randomUUID} has all publishers share one lock. */
-    static String next() {
+    static String next(LifecycleClock clock) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        long timeAndVersion = System.currentTimeMillis() << 16 | 0x7000 | random.nextInt(0x1000);
+        long timeAndVersion = clock.millis() << 16 | 0x7000 | random.nextInt(0x1000);
         return new UUID(timeAndVersion, Long.MIN_VALUE | random.nextLong() >>> 2).toString();
     }
 

@@ -176,7 +176,7 @@ public final class EventRuntime {
             body = parts.codec().write(payload, stored);
         }
         var header = EventHeader.of(event.name(), type, event.trace(), null);
-        return parts.entriesFor(event.recipients(), EventIds.next(), header, event.name(), body);
+        return parts.entriesFor(event.recipients(), EventIds.next(parts.clock()), header, event.name(), body);
     }
 
     /** Notes that a durable handler has come or gone. It does not block. */
