@@ -57,7 +57,7 @@ class GuardTests extends TelegramFixture {
                 .startsWith("1", "2")
                 .last()
                 .asString()
-                .matches("Too many requests. Try again in 3,\\d{3} s.");
+                .matches("Too many requests. Try again in (59|60) min.");
         assertThat(telegram.calls("answerCallbackQuery").get(0).param("text")).startsWith("Too many");
         assertThat(seen).containsExactly("paid");
 
@@ -229,7 +229,7 @@ class GuardTests extends TelegramFixture {
         assertThat(telegram.awaitTexts(1, 3))
                 .satisfiesExactly(
                         text -> assertThat(text).isEqualTo("drawn"),
-                        text -> assertThat(text).matches("Too many requests. Try again in 3,\\d{3} s."),
+                        text -> assertThat(text).matches("Too many requests. Try again in (59|60) min."),
                         text -> assertThat(text).isEqualTo("sung"));
         second.close();
         clock.advance(Duration.ofMinutes(61));

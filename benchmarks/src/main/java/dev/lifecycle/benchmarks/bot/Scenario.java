@@ -28,7 +28,8 @@ enum Scenario {
     }
 
     boolean appliesTo(Subject subject) {
-        return subject == Subject.LIFECYCLE || (setup == Setup.DEFAULT && this != REALISTIC_MESSAGE && this != STORE && this != MEMORY);
+        return subject == Subject.LIFECYCLE
+                || (setup == Setup.DEFAULT && this != REALISTIC_MESSAGE && this != STORE && this != MEMORY);
     }
 
     Traffic traffic() {

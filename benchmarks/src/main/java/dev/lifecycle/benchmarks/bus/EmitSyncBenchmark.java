@@ -73,11 +73,15 @@ public class EmitSyncBenchmark extends Defaults {
             case PUBLISH -> byClass()::publish;
             case CHANGING -> {
                 LifecycleBus bus = annotated(Ping.HOOK.name());
-                yield neverHot(emitSync(bus), () -> bus.on(Ping.HOOK, new PingListener()).close());
+                yield neverHot(
+                        emitSync(bus),
+                        () -> bus.on(Ping.HOOK, new PingListener()).close());
             }
             case PUBLISH_CHANGING -> {
                 LifecycleBus bus = byClass();
-                yield neverHot(bus::publish, () -> bus.on(Ping.class, new PingListener()).close());
+                yield neverHot(
+                        bus::publish,
+                        () -> bus.on(Ping.class, new PingListener()).close());
             }
             case PUBLISH_EVENT ->
                 Contexts.withBus(Handlers.distinct(handlers, PingClassHandlerBean.class), "")::publishEvent;

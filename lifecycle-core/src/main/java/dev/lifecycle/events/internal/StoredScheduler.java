@@ -138,7 +138,13 @@ final class StoredScheduler implements EventScheduler {
         // Rounded up, so that it is never early.
         long due = when.isAfter(Instant.EPOCH) ? when.plusNanos(999_999).toEpochMilli() : 1;
         return new StagingChange.Put(
-                QUEUE, EventIds.next(parts.clock()), null, parts.codec().join(header, body), StagingChange.Priority.NORMAL, due, id);
+                QUEUE,
+                EventIds.next(parts.clock()),
+                null,
+                parts.codec().join(header, body),
+                StagingChange.Priority.NORMAL,
+                due,
+                id);
     }
 
     private Class<?> schedulableTypeOf(Object event) {

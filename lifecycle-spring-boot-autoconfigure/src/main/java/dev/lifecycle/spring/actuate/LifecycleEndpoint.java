@@ -5,6 +5,7 @@ import dev.lifecycle.queue.internal.ManagedQueue;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -126,6 +127,9 @@ class LifecycleEndpoint {
     }
 
     static InvalidEndpointRequestException invalid(String reason) {
+        // By default Spring Boot leaves the reason out of the response.
+        LoggerFactory.getLogger(LifecycleEndpoint.class)
+                .warn("Refused a request to the lifecycle endpoint: {}", reason);
         return new InvalidEndpointRequestException(reason, reason);
     }
 }

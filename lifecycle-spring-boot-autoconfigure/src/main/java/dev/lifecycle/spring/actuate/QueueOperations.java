@@ -97,12 +97,19 @@ record QueueOperations(Supplier<List<ManagedQueue.Source>> sources) {
     private static List<String> oldestFirst(ManagedQueue queue, @Nullable String errorType) {
         List<String> ids = new ArrayList<>();
         for (FailedEntry failed : queue.failed(QueueBacklog.MOST_COUNTED)) {
-            if (errorType == null || errorType.equals(failed.errorType())) {
+            if (errorType == null || hasType(failed, errorType)) {
                 ids.add(failed.id());
             }
         }
         Collections.reverse(ids);
         return ids;
+    }
+
+    private static boolean hasType(FailedEntry failed, String fullOrSimpleName) {
+        String type = failed.errorType();
+        return type.equals(fullOrSimpleName)
+                || type.endsWith("." + fullOrSimpleName)
+                || type.endsWith("$" + fullOrSimpleName);
     }
 
     private List<ManagedQueue> queues() {

@@ -46,7 +46,8 @@ final class BotAnnotations implements SmartInitializingSingleton {
         List<String> idle = plugins.beanNames();
         if (!idle.isEmpty()) {
             log.warn(
-                    "There is no bot, so the handlers of {} will not run. Set lifecycle.telegram.token{} to have one.",
+                    "There is no bot, so the handlers of {} will not run. Set lifecycle.telegram.token{} to have one, "
+                            + "or lifecycle.slack.token, or lifecycle.webchat.enabled=true.",
                     idle,
                     AotDetector.useGeneratedArtifacts() ? " during AOT processing too (any text will do there)" : "");
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
@@ -17,6 +18,12 @@ import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.Elvis;
+import org.springframework.expression.spel.ast.Operator;
+import org.springframework.expression.spel.ast.OperatorNot;
+import org.springframework.expression.spel.ast.PropertyOrFieldReference;
+import org.springframework.expression.spel.ast.Ternary;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -43,7 +50,7 @@ final class HandlerExpression {
      */
     public record Root(@Nullable Object event, List<@Nullable Object> args) {}
 
-    /** Refuses the method if the text is malformed, or names a variable that does not exist. */
+    /** Refuses the method if the text is malformed, or names a variable or a record's property that does not exist. */
     @SuppressWarnings("deprecation") // Spring 7.0 has no other way to set the compiler's mode.
     HandlerExpression(BeanMethod<?> method, String attribute, String text, BeanFactory beans) {
         this.method = method;
@@ -73,6 +80,7 @@ final class HandlerExpression {
             }
         }
         checkVariables(expression.getAST());
+        checkProperties(expression.getAST());
         shared.setBeanResolver(new BeanFactoryResolver(beans));
         shared.setTypeLocator(new StandardTypeLocator(method.beanType().getClassLoader()));
         // The context makes these at first use, and each evaluation is to share their caches.
@@ -93,6 +101,58 @@ final class HandlerExpression {
         for (int index = 0; index < node.getChildCount(); index++) {
             checkVariables(node.getChild(index));
         }
+    }
+
+    /** Follows the paths that are operands. Elsewhere, as in a selection, a name may belong to another object. */
+    private void checkProperties(SpelNode node) {
+        List<SpelNode> children = IntStream.range(0, node.getChildCount())
+                .mapToObj(node::getChild)
+                .toList();
+        if (node instanceof CompoundExpression) {
+            checkPath(children);
+        } else if (node instanceof PropertyOrFieldReference) {
+            checkPath(List.of(node));
+        } else if (node instanceof Operator
+                || node instanceof OperatorNot
+                || node instanceof Ternary
+                || node instanceof Elvis) {
+            children.forEach(this::checkProperties);
+        }
+    }
+
+    private void checkPath(List<SpelNode> steps) {
+        Class<?> type = Root.class;
+        for (SpelNode step : steps) {
+            if (step instanceof VariableReference) {
+                type = parameterType(variables.getOrDefault(step.toStringAST().substring(1), -1));
+            } else if (step instanceof PropertyOrFieldReference property && type.isRecord()) {
+                type = propertyType(type, property.getName());
+            } else {
+                return;
+            }
+        }
+    }
+
+    private Class<?> parameterType(int index) {
+        return index < 0 || index >= method.parameterTypes().size()
+                ? Object.class
+                : method.parameterTypes().get(index).toClass();
+    }
+
+    private Class<?> propertyType(Class<?> record, String name) {
+        Class<?> type = RecordProperties.typeOf(record, name);
+        if (type != null) {
+            return record == Root.class && name.equals("event") ? parameterType(0) : type;
+        }
+        if (record == Root.class) {
+            throw method.refuse(
+                    "Its %s uses '%s' without saying of what.".formatted(attribute, name),
+                    "Write event.%s, or begin with # and the name of a parameter. Put a fixed text in single quotes."
+                            .formatted(name));
+        }
+        throw method.refuse(
+                "Its %s uses '%s', which %s does not have.".formatted(attribute, name, record.getSimpleName()),
+                "Use one of %s.".formatted(RecordProperties.componentsOf(record)));
     }
 
     /** As in {@code @EventListener}, the texts "true", "on", "yes" and "1" pass too. */

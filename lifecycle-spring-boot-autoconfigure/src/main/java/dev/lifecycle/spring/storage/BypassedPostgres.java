@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.env.Environment;
 
-/** Deals with an SQLite file that is the storage only because it exists, in an application that has PostgreSQL. */
+/** Deals with an SQLite file that is the storage though nobody has chosen it, in an application that has PostgreSQL. */
 final class BypassedPostgres {
 
     private static final Logger log = LoggerFactory.getLogger(BypassedPostgres.class);
@@ -33,9 +33,21 @@ final class BypassedPostgres {
     }
 
     private static boolean isSo(Database database, Environment environment) {
-        String url = environment.getProperty("spring.datasource.url", "");
         return database instanceof AutomaticDatabase automatic
-                && automatic.bypassesPostgres(url.contains("postgresql:"));
+                && automatic.bypassesPostgres(namesPostgres(environment));
+    }
+
+    /** For a file that is used because the application has no single data source. */
+    static void warnOfMissingDataSource(Environment environment) {
+        if (namesPostgres(environment)) {
+            log.warn(
+                    "spring.datasource.url names PostgreSQL, but the application has no DataSource, or several, so the storage is an "
+                            + "SQLite file. Add spring-boot-starter-jdbc, mark one DataSource as @Primary, or set lifecycle.storage.backend=sqlite.");
+        }
+    }
+
+    private static boolean namesPostgres(Environment environment) {
+        return environment.getProperty("spring.datasource.url", "").contains("postgresql:");
     }
 
     private static String problem(Database database, String work) {

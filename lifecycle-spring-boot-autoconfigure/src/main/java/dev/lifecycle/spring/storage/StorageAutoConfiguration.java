@@ -88,7 +88,8 @@ public final class StorageAutoConfiguration {
                 throw new SetupException(
                         "Durable handlers and the scheduler need a storage that survives a restart, but the "
                                 + "application has no single PostgreSQL DataSource.",
-                        "Set spring.datasource.url to a PostgreSQL database. Or add org.xerial:sqlite-jdbc and set "
+                        "Add spring-boot-starter-jdbc and PostgreSQL's driver, and set spring.datasource.url. "
+                                + "Or add org.xerial:sqlite-jdbc and set "
                                 + "lifecycle.storage.backend=sqlite.");
             }
         }
@@ -105,7 +106,8 @@ public final class StorageAutoConfiguration {
             if (dataSource == null) {
                 throw new SetupException(
                         "lifecycle.storage.backend is datasource, but the application has no DataSource, or several.",
-                        "Set spring.datasource.url to a PostgreSQL database, or mark one DataSource as @Primary.");
+                        "Add spring-boot-starter-jdbc and set spring.datasource.url to a PostgreSQL database, "
+                                + "or mark one DataSource as @Primary.");
             }
             return new PostgresDatabase(dataSource, properties.toOptions());
         }
@@ -116,6 +118,9 @@ public final class StorageAutoConfiguration {
         Path path = Path.of(directory.isEmpty() ? ".lifecycle" : directory);
         return new AutomaticDatabase(path, dataSource, properties.toOptions(), () -> {
             beforeUsingFile.run();
+            if (dataSource == null && backend != StorageProperties.Backend.SQLITE) {
+                BypassedPostgres.warnOfMissingDataSource(environment);
+            }
             if (wouldVanish) {
                 throw new SetupException(
                         "On this platform the storage would be a file in the container, and vanish at the next deploy.",

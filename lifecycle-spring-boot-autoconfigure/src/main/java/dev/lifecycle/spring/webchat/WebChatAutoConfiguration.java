@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -17,13 +18,16 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnNotWebApplication;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
@@ -121,6 +125,20 @@ public final class WebChatAutoConfiguration {
         @Bean
         ChatUrlLogger lifecycleWebChatUrlLogger(WebChatProperties properties, ApplicationContext context) {
             return new ChatUrlLogger(context, properties.path());
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = ADAPTER)
+    @ConditionalOnNotWebApplication
+    static class NoServer {
+
+        /** It does not fail the start, since a test needs no server. */
+        @Bean
+        ApplicationListener<ContextRefreshedEvent> lifecycleWebChatWithoutServer() {
+            return refreshed -> LoggerFactory.getLogger(WebChatAutoConfiguration.class)
+                    .warn(
+                            "The web chat's page is not served, as this is no web application. Add spring-boot-starter-webmvc or spring-boot-starter-webflux.");
         }
     }
 

@@ -195,6 +195,13 @@ class LifecycleEndpointTests extends BotApplicationFixture {
                 .isEqualTo(400);
         assertThat(post(app, "{'action':'discard','queue':'inbox:telegram'}").statusCode())
                 .isEqualTo(400);
+
+        app.getBean(Shop.class).broken = true;
+        telegram.say(1, "/order f");
+        Waits.until(() -> queue(app, "inbox:telegram").get("failed").asInt() == 1);
+        String bySimpleName =
+                "{'action':'discard-all','queue':'inbox:telegram','errorType':'IllegalArgumentException'}";
+        assertThat(count(app, bySimpleName)).isOne();
     }
 
     @Test

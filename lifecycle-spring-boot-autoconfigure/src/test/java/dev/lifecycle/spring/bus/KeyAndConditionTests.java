@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -97,6 +98,38 @@ class KeyAndConditionTests extends BusContextFixture {
         void on(Placed order) {}
     }
 
+    static class MisspeltProperty {
+        @LifecycleHandler(condition = "#order.id > 0 and event.di < 9")
+        void on(Placed order) {}
+    }
+
+    static class BareProperty {
+        @LifecycleHandler(key = "id")
+        void on(Placed order) {}
+    }
+
+    record Basket(List<Placed> orders, Map<String, Integer> limits) {
+        public boolean isLarge() {
+            return orders.size() > 1;
+        }
+    }
+
+    static class Derived {
+        @LifecycleHandler(condition = "#basket.large and !event.orders.?[id > 1].empty and #basket.limits[most] > 0")
+        void on(Basket basket) {
+            HEARD.add(basket);
+        }
+    }
+
+    @Test
+    void aRecordsGettersAndTheNamesInASelectionOrAnIndexAreNotTakenForMistakes() {
+        var basket = new Basket(List.of(new Placed(1), new Placed(2)), Map.of("most", 1));
+
+        onBus(runner.withBean(Derived.class), bus -> bus.publish(basket));
+
+        assertThat(HEARD).containsExactly(basket);
+    }
+
     static class Malformed {
         @LifecycleHandler(condition = "#order.id >")
         void on(Placed order) {}
@@ -163,6 +196,8 @@ class KeyAndConditionTests extends BusContextFixture {
         assertRefused(runner.withBean(DurableAndAsync.class), "Remove @Async");
         assertRefused(runner.withBean(KeyedAndAsync.class), "Remove @Async");
         assertRefused(runner.withBean(Misspelt.class), "#ordr", "order");
+        assertRefused(runner.withBean(MisspeltProperty.class), "'di', which Placed does not have", "[id]");
+        assertRefused(runner.withBean(BareProperty.class), "Write event.id");
         assertRefused(runner.withBean(Malformed.class), "condition is malformed");
         assertRefused(runner.withBean(RetriesForNothing.class), "durable = true");
     }

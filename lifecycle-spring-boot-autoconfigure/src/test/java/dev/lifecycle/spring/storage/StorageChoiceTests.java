@@ -75,6 +75,15 @@ class StorageChoiceTests extends BotApplicationFixture {
     }
 
     @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aPostgresUrlThatNoDataSourceUsesIsPointedOut(CapturedOutput output) {
+        String url = "spring.datasource.url=" + Postgres.shared().newDatabase();
+
+        assertThat(backendOf(application(Echo.class), url)).isEqualTo("sqlite");
+        assertThat(output).contains("Add spring-boot-starter-jdbc");
+    }
+
+    @Test
     void aLimitOnFailuresThatWouldKeepNoneIsRefused() {
         for (String limit : List.of("lifecycle.storage.failed-limit", "lifecycle.storage.failed-retention")) {
             assertThatThrownBy(() -> run(application(Echo.class), limit + "=0"))

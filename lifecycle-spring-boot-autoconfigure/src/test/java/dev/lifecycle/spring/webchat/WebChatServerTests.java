@@ -150,6 +150,14 @@ class WebChatServerTests {
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining("cannot run in a cluster"));
     }
 
+    @Test
+    void aPageThatNoServerServesIsPointedOut(CapturedOutput output) {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(WebChatAutoConfiguration.class))
+                .withPropertyValues("lifecycle.webchat.enabled=true")
+                .run(context -> assertThat(output).contains("Add spring-boot-starter-webmvc"));
+    }
+
     private WebApp start(WebApp.Stack stack, String... properties) {
         return new WebApp(
                 stack,

@@ -1,8 +1,8 @@
 package dev.lifecycle.benchmarks.bot.subject;
-import dev.lifecycle.bot.handler.PluginStore;
 
 import dev.lifecycle.bot.handler.Move;
 import dev.lifecycle.bot.handler.Plugin;
+import dev.lifecycle.bot.handler.PluginStore;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.spring.BotCustomizer;
 import dev.lifecycle.spring.BotScene;
@@ -52,7 +52,9 @@ public class LifecycleEcho {
         String count(UpdateContext context, String text) {
             PluginStore store = context.plugin().store();
             String chat = context.chat().id();
-            store.put(chat, Integer.toString(store.get(chat).map(Integer::parseInt).orElse(0) + 1));
+            store.put(
+                    chat,
+                    Integer.toString(store.get(chat).map(Integer::parseInt).orElse(0) + 1));
             return text;
         }
 

@@ -167,11 +167,8 @@ public final class UserRateLimit implements Middleware {
         if (refusal == null) {
             next.proceed();
         } else if (context.replies.isForPress() || (refusal.isFirst() && context.isTalkingToBot())) {
-            context.replies.tell(
-                    context.translate(
-                            "lifecycle.limited",
-                            Math.max(1, refusal.delay().plusMillis(999).toSeconds())),
-                    false);
+            long seconds = Math.max(1, refusal.delay().plusMillis(999).toSeconds());
+            context.replies.tell(context.translate("lifecycle.limited", seconds, (seconds + 59) / 60), false);
         }
     }
 
