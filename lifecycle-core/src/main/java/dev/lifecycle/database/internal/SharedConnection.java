@@ -8,7 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place for one connection that threads use in turn, in the order in which they came. A rejected call is rolled back and
+ * A place for one connection that threads use in turn. A rejected call is rolled back and
  * the connection stays; after any other failure it is given up. Thread-safe.
  */
 final class SharedConnection {
@@ -18,14 +18,20 @@ final class SharedConnection {
         SqlConnection open() throws SQLException;
     }
 
-    private final ReentrantLock turn = new ReentrantLock(true);
+    private final ReentrantLock turn;
     private final String location;
     private final Opener opener;
 
     /** Cleared only by the thread whose turn it is. */
     private volatile @Nullable SqlConnection current;
 
+    /** Creates one that serves threads in the order in which they came. */
     SharedConnection(String location, Opener opener) {
+        this(location, opener, true);
+    }
+
+    private SharedConnection(String location, Opener opener, boolean fair) {
+        this.turn = new ReentrantLock(fair);
         this.location = location;
         this.opener = opener;
     }
@@ -35,6 +41,11 @@ final class SharedConnection {
         this(location, () -> {
             throw new SQLException("the connection was lost");
         });
+    }
+
+    /** Creates one for calls of microseconds. A running thread may overtake, as waking the next would cost more than its call. */
+    static SharedConnection forQuickCalls(String location, Opener opener) {
+        return new SharedConnection(location, opener, false);
     }
 
     boolean isConnected() {

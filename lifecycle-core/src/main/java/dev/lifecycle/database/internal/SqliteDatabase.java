@@ -46,7 +46,7 @@ public final class SqliteDatabase implements Database {
         this.failureLimits = FailureLimits.of(options);
         Path file = files.database();
         this.migrations = new Migrations("sqlite", FIND_VERSION_TABLE, file.toString(), options.initializeSchema());
-        this.reader = new SharedConnection(file.toString(), () -> SqliteDriver.open(file));
+        this.reader = SharedConnection.forQuickCalls(file.toString(), () -> SqliteDriver.open(file));
         this.writer = new SharedConnection(file.toString(), this::openWriter);
         this.commits = new GroupCommit(this::commit);
         this.uses = new UseCount(this::disconnect);

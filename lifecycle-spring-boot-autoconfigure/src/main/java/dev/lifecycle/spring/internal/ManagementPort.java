@@ -2,15 +2,29 @@ package dev.lifecycle.spring.internal;
 
 import org.springframework.core.env.Environment;
 
-/** Actuator's own server also serves the application's router functions, which must tell its requests apart. */
+/** Actuator's own server also serves the application's router functions, which must tell its requests apart. Thread-safe. */
 public final class ManagementPort {
 
-    private ManagementPort() {}
+    private final Environment environment;
+
+    /** Kept once it is known, as looking up a property is too slow for each request. */
+    private volatile int applicationPort;
+
+    /** Creates one, which may be before the servers have their ports. */
+    public ManagementPort(Environment environment) {
+        this.environment = environment;
+    }
 
     /** Whether only Actuator listens on the port. */
-    public static boolean is(int port, Environment environment) {
+    public boolean is(int port) {
+        if (port == applicationPort) {
+            return false;
+        }
         String number = Integer.toString(port);
-        return number.equals(environment.getProperty("local.management.port"))
-                && !number.equals(environment.getProperty("local.server.port"));
+        if (number.equals(environment.getProperty("local.server.port"))) {
+            applicationPort = port;
+            return false;
+        }
+        return number.equals(environment.getProperty("local.management.port"));
     }
 }

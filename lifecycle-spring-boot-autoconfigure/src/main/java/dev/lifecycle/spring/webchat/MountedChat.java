@@ -15,7 +15,7 @@ final class MountedChat {
 
     private final WebChatAdapter adapter;
     private final String mount;
-    private final Environment environment;
+    private final ManagementPort managementPort;
 
     MountedChat(WebChatAdapter adapter, String path, Environment environment) {
         if (!path.matches("/?([\\w~-][\\w.~-]*(/|$))*")) {
@@ -25,7 +25,7 @@ final class MountedChat {
         }
         this.adapter = adapter;
         this.mount = (path.startsWith("/") ? path : "/" + path).replaceAll("/$", "");
-        this.environment = environment;
+        this.managementPort = new ManagementPort(environment);
     }
 
     /** The part of the path below the page's own, if the request is the page's. */
@@ -33,7 +33,7 @@ final class MountedChat {
         String within = path.pathWithinApplication().value();
         return within.startsWith(mount)
                 ? Optional.of(within.substring(mount.length()))
-                        .filter(rest -> adapter.serves(rest) && !ManagementPort.is(localPort, environment))
+                        .filter(rest -> adapter.serves(rest) && !managementPort.is(localPort))
                 : Optional.empty();
     }
 

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -259,8 +260,9 @@ final class Replies {
 
     private CompletableFuture<?> answer(Supplier<CompletableFuture<?>> call) {
         CompletableFuture<?> answer = traced("answerPress", call);
-        CompletableFuture<Void> limit = account.workers().after(PRESS_PATIENCE);
-        limit.thenRun(() -> answer.cancel(false));
+        Future<?> limit = account.workers()
+                .clock()
+                .schedule(account.workers().timer(), PRESS_PATIENCE, () -> answer.cancel(false));
         answer.whenComplete((any, failure) -> {
             limit.cancel(false);
             if (failure != null) {

@@ -18,11 +18,11 @@ import org.springframework.http.server.RequestPath;
 public final class MountedWebhooks {
 
     private final Map<String, WebhookEndpoint> byPath;
-    private final Environment environment;
+    private final ManagementPort managementPort;
 
     public MountedWebhooks(Map<String, WebhookEndpoint> byPath, Environment environment) {
         this.byPath = new HashMap<>(byPath);
-        this.environment = environment;
+        this.managementPort = new ManagementPort(environment);
     }
 
     /** The path that a property names, with a leading slash and no trailing one; empty for the root. */
@@ -66,6 +66,6 @@ public final class MountedWebhooks {
     Optional<WebhookEndpoint> at(RequestPath path, int localPort) {
         return Optional.ofNullable(byPath.getOrDefault(
                         path.value(), byPath.get(path.pathWithinApplication().value())))
-                .filter(endpoint -> !ManagementPort.is(localPort, environment));
+                .filter(endpoint -> !managementPort.is(localPort));
     }
 }
