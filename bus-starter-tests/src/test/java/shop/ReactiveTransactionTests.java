@@ -139,6 +139,7 @@ class ReactiveTransactionTests {
                     () -> bus.publish(new OrderPaid(1)),
                     () -> bus.publishAsync(new OrderPaid(1)),
                     () -> bus.fire("named", "text"),
+                    () -> bus.fire(Hook.observed("named", String.class), "text"),
                     () -> bus.fireWhenRoom(Hook.of("named", String.class), "text"),
                     () -> bus.emitSync("later", "text"),
                     () -> context.publishEvent(new OrderPaid(1)),

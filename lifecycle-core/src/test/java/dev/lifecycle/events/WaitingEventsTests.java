@@ -150,14 +150,19 @@ class WaitingEventsTests extends EventsFixture {
     }
 
     @Test
-    void aDiscardWaitsForNoRunningHandler() throws SQLException {
+    void aDiscardNeitherWaitsForARunningHandlerNorGivesItAnotherAttempt() throws SQLException {
         placeAndPay(withOrders(withPayments()), 3);
         var release = new CompletableFuture<Void>();
         Node node = withPayments()
-                .handle("shop", String.class, new HandlerOptions<String>().durable("slow"), text -> {
-                    hear(text);
-                    release.join();
-                })
+                .handle(
+                        "shop",
+                        String.class,
+                        new HandlerOptions<String>().durable("slow").attempts(1),
+                        text -> {
+                            hear(text);
+                            release.join();
+                            throw new IllegalStateException("too slow");
+                        })
                 .started();
         node.bus.publish("slow");
         expect("slow");
@@ -170,6 +175,7 @@ class WaitingEventsTests extends EventsFixture {
         }
         settle();
         assertThat(heard).containsExactly("slow");
+        assertThat(backlog("events:shop").failed()).isOne();
     }
 
     @Test

@@ -282,6 +282,21 @@ class SlackMessageTests extends SlackFixture {
     }
 
     @Test
+    void aSecondTapOnAPrivateAnswerThatHasBeenReplacedIsIgnored() {
+        run(Plugin.named("orders")
+                .onCommand("order", context -> Reply.text("Sure?").row(Button.of("Yes", "yes")))
+                .on(Trigger.button("yes"), context -> Reply.text("Ordered").replacing()));
+
+        channel.send("/order").expectReply("Sure?");
+        channel.press("Yes").expectReply("Ordered");
+        channel.press("Yes");
+        channel.send("/order").expectReply("Sure?");
+        channel.press("Yes").expectReply("Ordered");
+
+        assertThat(slack.calls("chat.postEphemeral")).hasSize(4);
+    }
+
+    @Test
     void aSlashCommandInAChannelIsAnsweredPrivatelyUnlessTheHandlerOptsOut() {
         run(Plugin.named("secrets")
                 .onCommand("secret", context -> {

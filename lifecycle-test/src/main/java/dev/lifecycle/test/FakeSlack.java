@@ -185,7 +185,10 @@ public final class FakeSlack implements ChatDriver {
         press.putObject("user").put("id", "U" + user.id()).put("name", user.name());
         press.putObject("channel").put("id", SlackWorkspace.channelOf(user.chatId()));
         press.putArray("actions").add(button.<ObjectNode>deepCopy().put("action_ts", workspace.newTs()));
-        press.putObject("container").put("type", "message").put("is_ephemeral", !shown.has("ts"));
+        press.putObject("container")
+                .put("type", "message")
+                .put("is_ephemeral", !shown.has("ts"))
+                .put("message_ts", shown.has("ts") ? shown.path("ts").asText() : message.id() + ".000000");
         // Slack does not report a message that only one user sees.
         delivery.add(SlackDelivery.INTERACTION, shown.has("ts") ? press.<ObjectNode>set("message", shown) : press);
     }

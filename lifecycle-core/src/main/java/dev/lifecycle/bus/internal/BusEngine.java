@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -206,7 +207,8 @@ public final class BusEngine {
     }
 
     /** Refuses the calls that must follow a transaction wherever the test says that a reactive one may be hidden from them. */
-    public void guardAgainst(BooleanSupplier mayHideTransaction) {
+    public void guardAgainst(BooleanSupplier mayHideTransaction, Set<String> exemptHooks) {
+        reactive.exempt = exemptHooks;
         reactive.mayHideTransaction = mayHideTransaction;
     }
 

@@ -1,6 +1,7 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.bus.Hook;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,18 @@ final class ReactiveGuard {
     /** Whether this thread may be running a reactive transaction. Null in an application that has none. */
     volatile @Nullable BooleanSupplier mayHideTransaction;
 
+    /** The hooks that are triggered by calls which the application cannot change. */
+    volatile Set<String> exempt = Set.of();
+
     private final Invoker invoker;
 
     ReactiveGuard(Invoker invoker) {
         this.invoker = invoker;
     }
 
-    /** Checks an event. The standard hooks pass, as they are triggered by calls that the application cannot change. */
+    /** Checks an event. */
     void check(EventRoute route, @Nullable Hook<?> hook) {
-        if (mayHideTransaction != null && (hook == null || !hook.isObserved())) {
+        if (mayHideTransaction != null && (hook == null || !exempt.contains(hook.name()))) {
             for (Subscription handler : route.all) {
                 if (handler.durable || handler.afterCommit) {
                     check(route.event);

@@ -204,7 +204,9 @@ public final class DurableQueue<T> {
             if (positions.stream().allMatch(held::contains)) {
                 return false;
             }
-            withdrawQueued();
+            held.recount();
+            lanes.withdrawQueuedWithoutOutage();
+            window.reset();
             lanes.started().stream()
                     .filter(job -> job.state() == JobState.BACKING_OFF
                             && !held.contains(job.row().position()))

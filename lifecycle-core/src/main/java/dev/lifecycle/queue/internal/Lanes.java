@@ -73,6 +73,14 @@ final class Lanes {
         generation.incrementAndGet();
     }
 
+    /** As {@link #withdrawQueued}, but a job that has started does not take it for an outage of the storage. */
+    void withdrawQueuedWithoutOutage() {
+        synchronized (started) {
+            int before = generation.getAndIncrement();
+            started.stream().filter(job -> job.generation == before).forEach(job -> job.generation = before + 1);
+        }
+    }
+
     boolean hasWithdrawnSince(Job job) {
         return job.generation != generation.get();
     }

@@ -45,6 +45,9 @@ public interface QueueStore extends AutoCloseable {
     /** How many entries are stored. Makes no call to the storage. */
     long size();
 
+    /** Brings {@link #size} up to date after another process has discarded entries. */
+    default void recount() {}
+
     /** Commits the changes, and gives those of the arrived entries that were new, in order, with their positions. */
     List<StoredEntry> write(QueueChanges changes);
 

@@ -151,6 +151,18 @@ class InPlaceQueueTests {
         assertThat(store.size()).isOne();
     }
 
+    @Test
+    void aRecountSeesWhatAnotherProcessHasDiscarded() {
+        stage("a", "b");
+        QueueStore store = holder();
+        admit(store, 10);
+        assertThat(writer.discardUnfinished("q", payload -> true)).isEqualTo(2);
+
+        store.recount();
+
+        assertThat(store.size()).isZero();
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void anyHistoryGivesEachEntryInOrderUntilItIsFinished(int seed) {

@@ -124,15 +124,24 @@ public final class SlackSender {
 
     /** The first text takes the place of all texts. The files stay, unless the new content has some. */
     public CompletableFuture<SentMessage> edit(List<String> partIds, OutgoingMessage message, WaitPolicy policy) {
-        return partIds.contains(NO_ID)
+        return isPrivate(partIds)
                 ? unchangeable()
                 : run(changes(partIds, message, Set.of()), message.progress(), policy);
     }
 
     public CompletableFuture<?> delete(List<String> partIds, WaitPolicy policy) {
-        return partIds.contains(NO_ID)
+        return isPrivate(partIds)
                 ? unchangeable()
                 : run(partIds.stream().map(this::deleteStep).toList(), SendProgress.NONE, policy);
+    }
+
+    /** The id of a private answer whose button has been pressed. It tells presses apart, and still allows no change. */
+    static String privatePartId(String ts) {
+        return NO_ID + ":" + ts;
+    }
+
+    private static boolean isPrivate(List<String> partIds) {
+        return partIds.stream().anyMatch(id -> id.startsWith(NO_ID));
     }
 
     private static CompletableFuture<SentMessage> unchangeable() {

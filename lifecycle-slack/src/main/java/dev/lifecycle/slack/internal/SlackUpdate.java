@@ -236,6 +236,10 @@ public final class SlackUpdate implements IncomingUpdate {
 
     @Override
     public @Nullable String messageId() {
+        Chat chat = chat();
+        if (type.equals(BUTTON) && chat != null && isEphemeralIn(chat)) {
+            return SlackSender.privatePartId(SlackJson.text(object(payload, "container"), "message_ts"));
+        }
         String ts = SlackJson.text(message, "ts");
         return ts.isEmpty() || isAction(MessageBlocks.KEY) ? null : SlackSender.partId(channel(), ts);
     }

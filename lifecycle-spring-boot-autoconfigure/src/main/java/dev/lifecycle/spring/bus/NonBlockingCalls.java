@@ -1,8 +1,11 @@
 package dev.lifecycle.spring.bus;
 
+import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.hooks.Hooks;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.Transactions;
+import java.util.stream.Collectors;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -18,7 +21,9 @@ final class NonBlockingCalls {
     /** Has the bus refuse such calls, if the application has reactive transactions. */
     static void guard(BusEngine engine, ListableBeanFactory beans) {
         if (Transactions.AVAILABLE && AsyncResults.REACTOR && Reactive.hasTransactions(beans)) {
-            engine.guardAgainst(Reactive::mayHideTransaction);
+            engine.guardAgainst(
+                    Reactive::mayHideTransaction,
+                    Hooks.all().stream().map(Hook::name).collect(Collectors.toUnmodifiableSet()));
         }
     }
 

@@ -118,6 +118,15 @@ final class FencedConnection {
         inPlace.checkpoint(connection);
     }
 
+    /** Counts the stored entries anew. */
+    void recount() {
+        checkpoint();
+        read(connection -> {
+            recount(connection);
+            return true;
+        });
+    }
+
     void close() {
         connected = false;
         lock.close();

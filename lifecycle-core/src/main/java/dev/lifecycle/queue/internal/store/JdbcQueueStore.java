@@ -113,6 +113,11 @@ public final class JdbcQueueStore implements QueueStore {
     }
 
     @Override
+    public void recount() {
+        fence.recount();
+    }
+
+    @Override
     public List<StoredEntry> write(QueueChanges changes) {
         List<StoredEntry> stored = writer.write(changes);
         if (!sessionLocks.isEmpty()) {
