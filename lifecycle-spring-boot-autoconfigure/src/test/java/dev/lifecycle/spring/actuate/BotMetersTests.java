@@ -118,7 +118,7 @@ class BotMetersTests extends BotApplicationFixture {
                     slack.properties().entrySet().stream().map(Object::toString).toArray(String[]::new);
             try (var context = run(application(Echo.class), settings)) {
                 MeterRegistry meters = context.getBean(MeterRegistry.class);
-                slack.failNext("chat.postMessage", 429, "ratelimited");
+                slack.failNext("chat.postEphemeral", 429, "ratelimited");
                 slack.leave(-9);
 
                 slack.send(new ChatUser(7, "Ann", null, -9), "/echo by response URL");
@@ -128,7 +128,7 @@ class BotMetersTests extends BotApplicationFixture {
                                 .timers())
                         .map(timer -> timer.getId().getTag("method") + " "
                                 + timer.getId().getTag("status"))
-                        .contains("chat.postmessage 429", "chat.postmessage 200", "url 101", "url 200")
+                        .contains("chat.postephemeral 429", "chat.postephemeral 200", "url 101", "url 200")
                         .noneMatch(tags -> tags.contains("/")));
                 assertThat(meters.get("lifecycle.slack.rate.limited").counter().count())
                         .isOne();
