@@ -72,8 +72,8 @@ public interface Messenger {
     }
 
     /**
-     * A messenger whose messages the whole chat sees. Without it, what the handler of an ephemeral update sends to that update's chat
-     * is shown to its sender alone.
+     * A messenger whose messages the whole chat sees. Without it, what an ephemeral update leads to in its chat, also by way of an event
+     * or a schedule, is shown to its sender alone.
      */
     default Messenger publicly() {
         return this;

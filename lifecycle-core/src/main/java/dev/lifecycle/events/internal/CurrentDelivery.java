@@ -1,6 +1,7 @@
 package dev.lifecycle.events.internal;
 
 import dev.lifecycle.events.EventDelivery;
+import dev.lifecycle.internal.Baggage;
 import java.util.function.Supplier;
 
 /** Knows which delivery a thread is handling. */
@@ -19,10 +20,11 @@ public final class CurrentDelivery {
         return delivery;
     }
 
-    static <T> T during(EventDelivery delivery, Supplier<T> handler) {
+    /** Calls a handler, with the baggage that its event was stored with. */
+    static <T> T during(EventDelivery delivery, EventHeader header, Supplier<T> handler) {
         CURRENT.set(delivery);
         try {
-            return handler.get();
+            return Baggage.during(header.baggage(), handler);
         } finally {
             CURRENT.remove();
         }

@@ -62,8 +62,8 @@ final class HandlerJob extends EventJob {
         }
         var delivery = new EventDelivery(eventId(), header.failures() + 1, header.repeat() || mayBeRepeat());
         var writes = new HandlerWrites();
-        CompletableFuture<?> result = writes.during(
-                () -> CurrentDelivery.during(delivery, () -> handler.invoke(header.event(), payload, header.trace())));
+        CompletableFuture<?> result = writes.during(() -> CurrentDelivery.during(
+                delivery, header, () -> handler.invoke(header.event(), payload, header.trace())));
         if (!result.isDone()) {
             onInterruption(() -> result.cancel(true));
         }

@@ -12,7 +12,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The first line of a stored event, which is its header as JSON. Without a trace, all new events of one name and class have
+ * The first line of a stored event, which is its header as JSON. Without a trace or baggage, all new events of one name and class have
  * the same line for a handler, so those lines are converted once. Thread-safe.
  */
 final class HeaderCodec {

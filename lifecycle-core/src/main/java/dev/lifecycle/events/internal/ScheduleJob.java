@@ -71,7 +71,10 @@ final class ScheduleJob extends EventJob {
     }
 
     private void tell(Subscriber handler, String name, Object event, EventHeader header) {
-        CurrentDelivery.during(new EventDelivery(eventId(), 1, true), () -> handler.invoke(name, event, header.trace()))
+        CurrentDelivery.during(
+                        new EventDelivery(eventId(), 1, true),
+                        header,
+                        () -> handler.invoke(name, event, header.trace()))
                 .whenComplete((value, failure) -> {
                     if (failure != null) {
                         handler.reportFailure(name, event, Failures.unwrap(failure));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lifecycle.events.CronParser;
 import dev.lifecycle.events.EventScheduler;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +73,13 @@ final class StoredScheduler implements EventScheduler {
         requireUsable(id);
         Class<?> type = schedulableTypeOf(event);
         byte[] body = parts.codec().write(event, type);
-        String definition = String.join("\n", cron, zone.getId(), type.getName(), new String(body, UTF_8));
+        String definition = String.join(
+                "\n",
+                cron,
+                zone.getId(),
+                type.getName(),
+                new String(body, UTF_8),
+                new TreeMap<>(Baggage.current()).toString());
         String version = UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)).toString();
         // No trace: every later run would join the one of this call.
         var header = EventHeader.of(
@@ -112,10 +120,7 @@ final class StoredScheduler implements EventScheduler {
         }
         Instant next = new CronSchedule(parser.parse(cron.expression()), ZoneId.of(cron.zone()))
                 .next(parts.clock().instant());
-        return next == null
-                ? List.of()
-                : List.of(run(
-                        cron.schedule(), next, EventHeader.of(header.event(), header.type(), Map.of(), cron), body));
+        return next == null ? List.of() : List.of(run(cron.schedule(), next, header.forNextRun(), body));
     }
 
     /** The changes, made to depend on the definition if the schedule recurs. */

@@ -102,7 +102,7 @@ public final class BotAutoConfiguration {
     @ConditionalOnBean(Bot.class)
     @ConditionalOnMissingBean
     Messenger lifecycleMessenger(Bot bot) {
-        return new InjectedMessenger(bot.messenger(), false);
+        return new InjectedMessenger(bot, false);
     }
 
     @Bean

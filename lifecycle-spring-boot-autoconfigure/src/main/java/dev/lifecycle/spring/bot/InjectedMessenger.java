@@ -1,6 +1,7 @@
 package dev.lifecycle.spring.bot;
 
-import dev.lifecycle.bot.internal.monitor.UpdateScope;
+import dev.lifecycle.bot.Bot;
+import dev.lifecycle.bot.internal.monitor.UpdateOrigin;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.message.Reply;
@@ -8,12 +9,12 @@ import dev.lifecycle.bot.message.SentMessage;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The {@code Messenger} bean. It sends as the first account, except to the chat of the update that the calling thread works for,
+ * The {@code Messenger} bean. It sends as the first account, except to the chat of the update that led to the calling code,
  * whose id means something only to the account that got the update. Thread-safe.
  *
  * @param isPublic whether it sends {@link #publicly}
  */
-record InjectedMessenger(Messenger first, boolean isPublic) implements Messenger {
+record InjectedMessenger(Bot bot, boolean isPublic) implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
@@ -37,12 +38,12 @@ record InjectedMessenger(Messenger first, boolean isPublic) implements Messenger
 
     @Override
     public Messenger publicly() {
-        return new InjectedMessenger(first, true);
+        return new InjectedMessenger(bot, true);
     }
 
     private Messenger messengerFor(Chat chat) {
-        UpdateScope update = UpdateScope.current();
-        Messenger chosen = update != null && update.isIn(chat.id()) ? update.messenger() : first;
+        String account = UpdateOrigin.accountFor(chat);
+        Messenger chosen = account == null ? bot.messenger() : bot.messenger(account);
         return isPublic ? chosen.publicly() : chosen;
     }
 }

@@ -1,6 +1,6 @@
 package dev.lifecycle.spring.client;
 
-import dev.lifecycle.bot.internal.monitor.EphemeralCause;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.HookMarks;
 import dev.lifecycle.internal.ThreadContext;
 import java.util.UUID;
@@ -14,19 +14,15 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Fallback;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.task.TaskDecorator;
-import org.springframework.util.ClassUtils;
 import reactor.core.scheduler.Schedulers;
 
 /**
  * Keeps an asynchronous {@code client} or {@code message} handler from feeding itself, by taking its marks along to
- * Boot's executors and Reactor's schedulers. A bot's ephemeral update goes along in the same way, so that its answers stay
- * private. Any other task is left as it is.
+ * Boot's executors and Reactor's schedulers. The baggage of a bot's update goes along in the same way, so that its answers
+ * stay private and come from the right account. Any other task is left as it is.
  */
 @AutoConfiguration
 public final class HookMarksAutoConfiguration {
-
-    private static final boolean HAS_BOT =
-            ClassUtils.isPresent("dev.lifecycle.bot.Bot", HookMarksAutoConfiguration.class.getClassLoader());
 
     /** Boot applies every decorator bean; as a fallback this one is not injected in place of the application's. */
     @Bean
@@ -37,7 +33,8 @@ public final class HookMarksAutoConfiguration {
     }
 
     private static Runnable carryIfMarked(Runnable task) {
-        boolean marked = HookMarks.current() != HookMarks.NONE || (HAS_BOT && EphemeralCause.current() != null);
+        boolean marked =
+                HookMarks.current() != HookMarks.NONE || !Baggage.current().isEmpty();
         return marked ? ThreadContext.captureForNewWork().wrap(task) : task;
     }
 

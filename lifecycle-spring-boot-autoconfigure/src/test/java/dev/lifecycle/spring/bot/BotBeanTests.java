@@ -2,6 +2,7 @@ package dev.lifecycle.spring.bot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.lifecycle.bot.AccountStatus;
 import dev.lifecycle.bot.Bot;
@@ -13,6 +14,7 @@ import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.LifecycleBus;
+import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.BotCustomizer;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
@@ -22,6 +24,8 @@ import dev.lifecycle.test.Answer;
 import dev.lifecycle.test.FakeTelegram;
 import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -239,9 +243,7 @@ class BotBeanTests extends BotApplicationFixture {
     void listenersAndTasksAnswerAnEphemeralCommandPrivatelyAndTheNextOnePublicly() {
         run(Confiding.class);
 
-        telegram.push("message", """
-                {"message_id":0,"ephemeral_message_id":31,"date":1,"chat":{"id":-100,"type":"supergroup"},
-                 "from":{"id":7},"text":"/tell"}""");
+        sayEphemerally("/tell");
         telegram.awaitTexts(-100, 4);
         telegram.say(-100, 7, "/tell");
         telegram.awaitTexts(-100, 8);
@@ -249,6 +251,113 @@ class BotBeanTests extends BotApplicationFixture {
         assertThat(telegram.sent())
                 .map(call -> call.param("receiver_user_id"))
                 .containsExactly("7", "7", "7", "7", null, null, null, null);
+    }
+
+    record Kept(Chat chat) {}
+
+    record Due(Chat chat, String text) {}
+
+    record Postponing(Messenger messenger, LifecycleBus bus, EventScheduler scheduler) {
+        @OnCommand
+        String later(UpdateContext context) {
+            bus.publish(new Kept(context.chat()));
+            return "noted";
+        }
+
+        @LifecycleHandler(durable = true)
+        void schedule(Kept kept) {
+            scheduler.schedule("once " + kept.chat().id(), Duration.ZERO, new Due(kept.chat(), "once"));
+        }
+
+        @OnCommand
+        String often(UpdateContext context) {
+            scheduler.schedule("often", "* * * * * *", ZoneOffset.UTC, new Due(context.chat(), "again"));
+            return "noted";
+        }
+
+        @LifecycleHandler(durable = true)
+        void answer(Due due) {
+            messenger.send(due.chat(), due.text()).join();
+        }
+    }
+
+    record Disclosing(Messenger messenger, TelegramApi api) {
+        @LifecycleHandler(durable = true)
+        void answer(Kept kept) {
+            api.execute(new SendMessage(kept.chat().id(), "by api"));
+            messenger.publicly().enqueue(kept.chat(), "for all");
+        }
+    }
+
+    private void sayEphemerally(String text) {
+        telegram.push("message", """
+                {"message_id":0,"ephemeral_message_id":31,"date":1,"chat":{"id":-100,"type":"supergroup"},
+                 "from":{"id":7},"text":"%s"}""".formatted(text));
+    }
+
+    @Test
+    void durableEventsAndSchedulesAnswerAnEphemeralCommandPrivatelyAndTheNextOnePublicly() {
+        run(Postponing.class, Disclosing.class);
+
+        sayEphemerally("/later");
+        telegram.awaitTexts(-100, 4);
+        assertThat(telegram.sent())
+                .extracting(call -> call.param("text"), call -> call.param("receiver_user_id"))
+                .containsExactlyInAnyOrder(
+                        tuple("noted", "7"), tuple("by api", "7"), tuple("once", "7"), tuple("for all", null));
+
+        telegram.say(-100, 7, "/later");
+        telegram.awaitTexts(-100, 8);
+        assertThat(telegram.sent().subList(4, 8)).allMatch(call -> call.param("receiver_user_id") == null);
+    }
+
+    @Test
+    void everyRunOfARecurringScheduleStaysPrivateThroughARestart() {
+        telegram.makeAdmin(-100, telegram.botId());
+        var first = run(Postponing.class);
+        sayEphemerally("/often");
+        telegram.awaitTexts(-100, 2);
+        first.close();
+        int before = telegram.sent().size();
+
+        run(Postponing.class);
+
+        assertThat(telegram.awaitTexts(-100, before + 2)).endsWith("again", "again");
+        assertThat(telegram.sent()).allMatch(call -> "7".equals(call.param("receiver_user_id")));
+    }
+
+    record Deferring(Messenger messenger, LifecycleBus bus, AsyncTaskExecutor executor) {
+        @OnCommand
+        void tell(UpdateContext context) {
+            Chat chat = context.chat();
+            bus.publishAsync(new Told(chat));
+            executor.execute(() -> messenger.enqueue(chat, "by a task"));
+        }
+
+        @LifecycleHandler
+        void answer(Told told) {
+            messenger.enqueue(told.chat(), "by a listener");
+            messenger.enqueue(Chat.of("9"), "other chat");
+        }
+    }
+
+    @Test
+    void whatAnUpdateLeadsToReachesItsChatAsThatUpdatesAccount() {
+        try (FakeTelegram shop = FakeTelegram.start(777, "shop_bot")) {
+            var context = run(
+                    application(Deferring.class, Postponing.class),
+                    "lifecycle.telegram.bots.shop.token=" + shop.token(),
+                    "lifecycle.telegram.bots.shop.api-url=" + shop.apiUrl());
+
+            shop.say(1, "/tell");
+            shop.say(1, "/later");
+            assertThat(shop.awaitTexts(1, 4)).containsExactlyInAnyOrder("by a task", "by a listener", "noted", "once");
+            assertThat(telegram.awaitTexts(9, 1)).containsExactly("other chat");
+
+            telegram.say(1, "/later");
+            assertThat(telegram.awaitTexts(1, 2)).containsExactlyInAnyOrder("noted", "once");
+            context.close();
+        }
     }
 
     record Notifying(Messenger messenger, Bot bot) {

@@ -1,8 +1,9 @@
 package dev.lifecycle.telegram.internal;
 
-import dev.lifecycle.bot.internal.monitor.EphemeralCause;
+import dev.lifecycle.bot.internal.monitor.UpdateOrigin;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.telegram.internal.client.BotApiClient;
 import dev.lifecycle.telegram.internal.client.CallInterceptor;
@@ -56,6 +57,9 @@ public record TracedApi(
     }
 
     private CallInterceptor interceptor() {
-        return EphemeralCalls.answering(boundTo == null ? EphemeralCause.current() : boundTo.ephemeralCause());
+        return EphemeralCalls.answering(
+                boundTo == null
+                        ? UpdateOrigin.ephemeralCause(TelegramAdapter.PLATFORM, UpdateReader::single)
+                        : boundTo.ephemeralCause());
     }
 }

@@ -1,18 +1,19 @@
 package dev.lifecycle.bot.internal.monitor;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
-import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bot.monitor.Span;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.queue.internal.Job;
 import dev.lifecycle.queue.internal.WriteBarrier;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**
- * What a thread has while it works for one update: the update's ids in the MDC, its span and its {@link EphemeralCause}.
+ * What a thread has while it works for one update: the update's ids in the MDC, its span and its {@link UpdateOrigin}.
  * Thread-safe.
  */
 public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier {
@@ -28,7 +29,7 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     private final Span update;
     private final Runnable leavePlugins;
     private final Job job;
-    private final Messenger messenger;
+    private final Map<String, String> baggage;
     private final @Nullable IncomingUpdate ephemeralCause;
     private volatile Span command = Span.NONE;
     private volatile Consumer<CompletableFuture<?>> barrier = stored -> {};
@@ -48,11 +49,11 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
             Span update,
             Runnable leavePlugins,
             Job job,
-            Messenger messenger,
+            Map<String, String> baggage,
             @Nullable IncomingUpdate ephemeralCause) {
         this.ephemeralCause = ephemeralCause;
         this.job = job;
-        this.messenger = messenger;
+        this.baggage = baggage;
         this.updateId = updateId;
         this.chatId = chatId;
         this.update = update;
@@ -73,12 +74,12 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
         String updateBefore = MDC.get(UPDATE_ID);
         String chatBefore = MDC.get(CHAT_ID);
         show(this, updateId, chatId);
-        IncomingUpdate causeBefore = EphemeralCause.set(ephemeralCause);
+        Map<String, String> baggageBefore = Baggage.set(baggage);
         Span running = command;
         Span.Scope inSpan = (running == Span.NONE ? update : running).enter();
         return () -> {
             inSpan.close();
-            EphemeralCause.set(causeBefore);
+            Baggage.set(baggageBefore);
             show(before, updateBefore, chatBefore);
         };
     }
@@ -98,11 +99,6 @@ public final class UpdateScope implements ThreadContext.UnitOfWork, WriteBarrier
     /** The platform's update that is being answered, if that is ephemeral. */
     public @Nullable IncomingUpdate ephemeralCause() {
         return ephemeralCause;
-    }
-
-    /** Sends as the account that got the update. */
-    public Messenger messenger() {
-        return messenger;
     }
 
     /** The update's job. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lifecycle.bot.adapter.IncomingUpdate;
 import dev.lifecycle.bot.adapter.OutgoingMessage;
-import dev.lifecycle.bot.internal.monitor.EphemeralCause;
+import dev.lifecycle.bot.internal.monitor.UpdateOrigin;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
@@ -57,7 +57,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<SentMessage> send(Chat chat, Reply message) {
-        return sendMessage(chat, message, EphemeralCause.current());
+        return sendMessage(chat, message, ephemeralCause());
     }
 
     CompletableFuture<SentMessage> sendMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -90,7 +90,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public <T> CompletableFuture<T> send(Chat chat, Object method, Class<T> resultType) {
-        return sendCall(chat, method, resultType, EphemeralCause.current());
+        return sendCall(chat, method, resultType, ephemeralCause());
     }
 
     <T> CompletableFuture<T> sendCall(
@@ -101,7 +101,7 @@ final class DefaultMessenger implements Messenger {
 
     @Override
     public CompletableFuture<Void> enqueue(Chat chat, Reply message) {
-        return enqueueMessage(chat, message, EphemeralCause.current());
+        return enqueueMessage(chat, message, ephemeralCause());
     }
 
     CompletableFuture<Void> enqueueMessage(Chat chat, Reply message, @Nullable IncomingUpdate answered) {
@@ -112,6 +112,10 @@ final class DefaultMessenger implements Messenger {
     @Override
     public Messenger publicly() {
         return new AnsweringMessenger(this, null);
+    }
+
+    private @Nullable IncomingUpdate ephemeralCause() {
+        return UpdateOrigin.ephemeralCause(outbox.adapter.platform(), outbox.adapter::decode);
     }
 
     /** A message needs its cause only to be kept as private as that. */

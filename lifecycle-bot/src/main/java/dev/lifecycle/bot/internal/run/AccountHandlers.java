@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** All that handling an update of one account needs. */
 record AccountHandlers(
         Adapter adapter,
+        boolean isFirst,
         Outbox outbox,
         Sessions sessions,
         Scenes scenes,

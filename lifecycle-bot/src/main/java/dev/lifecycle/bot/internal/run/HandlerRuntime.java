@@ -114,12 +114,13 @@ public final class HandlerRuntime {
     }
 
     /** Handles one account's updates with the prepared routing. */
-    public UpdateProcessor processorFor(Adapter adapter, Outbox outbox) {
+    public UpdateProcessor processorFor(Adapter adapter, boolean isFirst, Outbox outbox) {
         HandlerSettings chosen = requireNonNull(settings);
         String account = Inbox.accountOf(adapter);
         var sessions = new Sessions(adapter, storage.values(account), breaker, chosen.sessionStore());
         return new AccountHandlers(
                 adapter,
+                isFirst,
                 outbox,
                 sessions,
                 scenesOf(adapter),

@@ -10,6 +10,7 @@ import dev.lifecycle.bot.handler.Trigger;
 import dev.lifecycle.bot.handler.UserError;
 import dev.lifecycle.bot.internal.Delivery;
 import dev.lifecycle.bot.internal.SceneEvent;
+import dev.lifecycle.bot.internal.monitor.UpdateOrigin;
 import dev.lifecycle.bot.internal.monitor.UpdateScope;
 import dev.lifecycle.bot.internal.plugins.PluginSlot;
 import dev.lifecycle.bot.internal.routing.ActiveStep;
@@ -72,7 +73,7 @@ final class UpdateRun {
                 span,
                 this::leavePlugins,
                 delivery,
-                account.outbox().messenger(),
+                UpdateOrigin.baggageOf(account.adapter(), account.isFirst(), chatId, ephemeralCause),
                 ephemeralCause);
         this.replies = new Replies(account, delivery, scope, () -> failOnThrow(this::settled));
         scope.setBarrier(replies::holdUntil);

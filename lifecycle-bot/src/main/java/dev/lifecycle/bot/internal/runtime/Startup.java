@@ -103,7 +103,8 @@ final class Startup {
         if (account.disabled) {
             account.report("disabled", 0, null);
         } else if (!updateTypes.apply(account.adapter).isEmpty()) {
-            UpdateProcessor processor = parts.handlers().processorFor(account.adapter, account.outbox);
+            UpdateProcessor processor = parts.handlers()
+                    .processorFor(account.adapter, account.equals(parts.firstAccount()), account.outbox);
             account.receiveInto(parts.pipelines()
                     .create(new InboxParts(
                             account.adapter,
