@@ -7,6 +7,7 @@ import dev.lifecycle.bus.HandlerOptions;
 import dev.lifecycle.bus.Hook;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.events.EventScheduler;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.spring.bus.BusAutoConfiguration;
@@ -15,7 +16,9 @@ import dev.lifecycle.spring.storage.StorageAutoConfiguration;
 import io.r2dbc.spi.ConnectionFactories;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -30,6 +33,7 @@ import org.springframework.transaction.reactive.TransactionalEventPublisher;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
 
 class ReactiveTransactionTests {
 
@@ -104,6 +108,25 @@ class ReactiveTransactionTests {
 
             Ledger ledger = context.getBean(Ledger.class);
             assertThat(List.of(ledger.next(), ledger.next())).containsExactly(new OrderPaid(1), new OrderPaid(2));
+        });
+    }
+
+    @Test
+    void theBaggageInReactorsContextReachesAHandlerAfterTheCommit() {
+        runner.run(context -> {
+            var heard = new CompletableFuture<Map<String, String>>();
+            context.getBean(LifecycleBus.class)
+                    .register(Hook.of("paid", Long.class), new HandlerOptions<Long>().afterCommit(), id -> {
+                        heard.complete(Baggage.current());
+                    });
+
+            context.getBean(ReactiveEventPublisher.class)
+                    .trigger(events -> events.fire("paid", 1L))
+                    .as(transactions::transactional)
+                    .contextWrite(Context.of(Baggage.CONTEXT_KEY, Map.of("chat", "1")))
+                    .block();
+
+            assertThat(heard.get(30, TimeUnit.SECONDS)).isEqualTo(Map.of("chat", "1"));
         });
     }
 

@@ -1,6 +1,7 @@
 package shop
 
 import dev.lifecycle.bus.LifecycleBus
+import dev.lifecycle.internal.Baggage
 import dev.lifecycle.spring.BotRunner
 import dev.lifecycle.spring.LifecycleHandler
 import dev.lifecycle.spring.OnCommand
@@ -84,6 +85,20 @@ class Orders {
     }
 }
 
+class Carrying {
+    @LifecycleHandler("carry.suspend")
+    suspend fun suspending() {
+        delay(1)
+        heard.add(Baggage.current())
+    }
+
+    @LifecycleHandler("carry.flow")
+    fun flowing(): Flow<String> = flow {
+        delay(1)
+        heard.add(Baggage.current())
+    }
+}
+
 open class Advised {
     @LifecycleHandler("advised")
     open suspend fun on(text: String) {
@@ -128,7 +143,7 @@ class Commands {
 
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import(Orders::class, Commands::class)
+@Import(Orders::class, Carrying::class, Commands::class)
 class ShopApplication {
     @Bean
     fun advised(): Advised {
@@ -182,6 +197,17 @@ class KotlinHandlerTests(@param:Autowired val bus: LifecycleBus, @param:Autowire
         bus.fire("fail", 1)
 
         assertThat(kit.expectFailure(SecurityException::class.java).event).isEqualTo("fail")
+    }
+
+    @Test
+    fun baggageOutlastsASuspensionAndStaysWithItsCall() {
+        val baggage = mapOf("chat" to "1")
+        val names = listOf("carry.suspend", "carry.flow")
+
+        names.forEach { Baggage.run(baggage) { bus.emit(it, 1).get() } }
+        bus.emit("carry.suspend", 1).get()
+
+        assertThat(heard).containsExactly(baggage, baggage, emptyMap<String, String>())
     }
 
     @Test

@@ -10,6 +10,9 @@ import java.util.function.Supplier;
  */
 public final class Baggage {
 
+    /** The key of the entries in a captured context, such as Reactor's. */
+    public static final String CONTEXT_KEY = Baggage.class.getName();
+
     private static final ThreadLocal<Map<String, String>> CURRENT = new ThreadLocal<>();
 
     private static volatile boolean inUse;
@@ -46,10 +49,24 @@ public final class Baggage {
         }
     }
 
+    /** As {@link #during}, for work with no result. */
+    public static void run(Map<String, String> entries, Runnable work) {
+        during(entries, () -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** The work, made to run with the entries that this thread has now. */
+    public static Runnable wrap(Runnable work) {
+        Map<String, String> entries = current();
+        return () -> run(entries, work);
+    }
+
     /** No earlier, because a registered accessor adds a little to every background event. */
     private static synchronized void beginUse() {
         if (!inUse) {
-            ContextRegistry.getInstance().registerThreadLocalAccessor(Baggage.class.getName(), CURRENT);
+            ContextRegistry.getInstance().registerThreadLocalAccessor(CONTEXT_KEY, CURRENT);
             inUse = true;
         }
     }

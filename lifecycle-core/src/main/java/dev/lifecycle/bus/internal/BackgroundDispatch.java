@@ -1,6 +1,7 @@
 package dev.lifecycle.bus.internal;
 
 import dev.lifecycle.bus.Hook;
+import dev.lifecycle.internal.Baggage;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,8 @@ final class BackgroundDispatch {
         String key = handler.keyOf(event, payload);
         transaction.checkBeforeCommit(
                 transaction.isReactive() ? () -> queue.requireBelowLimit(event) : () -> limitTransaction(event));
-        transaction.then(() -> {
+        // A reactive transaction ends on another thread.
+        transaction.then(Baggage.wrap(() -> {
             if (queue.isClosed()) {
                 var late = new IllegalStateException(
                         "The handler did not run: its transaction committed after the bus had closed.");
@@ -94,7 +96,7 @@ final class BackgroundDispatch {
                     awaitRoom(room);
                 }
             }
-        });
+        }));
         return true;
     }
 

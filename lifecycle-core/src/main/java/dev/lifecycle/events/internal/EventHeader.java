@@ -32,7 +32,7 @@ record EventHeader(
      * What makes a schedule recur.
      *
      * @param schedule its id
-     * @param version differs between schedules that differ in expression, zone, event or baggage
+     * @param version differs between schedules that differ in expression, zone or event
      */
     record Cron(String schedule, String version, String expression, String zone) {}
 
@@ -54,6 +54,10 @@ record EventHeader(
 
     EventHeader forHandler(String handlerId, String eventName) {
         return new EventHeader(eventName, type, handlerId, 0, 0, false, trace, baggage, null);
+    }
+
+    EventHeader withoutBaggage() {
+        return new EventHeader(event, type, handler, failures, notBefore, repeat, trace, Map.of(), cron);
     }
 
     EventHeader forNextRun() {

@@ -14,6 +14,14 @@ final class EventQueueView extends StoredQueueView {
         this.parts = parts;
     }
 
+    /** Baggage may hold what a user wrote in private, in a form in which no secret could be masked. */
+    @Override
+    protected String describe(byte[] entry) {
+        EventHeader header = parts.codec().headerIfReadable(entry);
+        return super.describe(
+                header == null ? entry : parts.codec().join(header.withoutBaggage(), EventCodec.bodyOf(entry)));
+    }
+
     @Override
     public int discardWaitingFor(String missing) {
         parts.handlers().invalidate();

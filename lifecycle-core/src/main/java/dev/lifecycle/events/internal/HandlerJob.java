@@ -4,6 +4,7 @@ import dev.lifecycle.bus.internal.Subscriber;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.internal.Ending;
@@ -85,7 +86,7 @@ final class HandlerJob extends EventJob {
 
     private void failed(Subscriber handler, EventHeader header, @Nullable Object payload, Throwable cause) {
         settle();
-        handler.reportFailure(header.event(), payload, cause);
+        Baggage.run(header.baggage(), () -> handler.reportFailure(header.event(), payload, cause));
         retryOrFail(header, HandlerDirectory.retriesOf(handler), cause);
     }
 

@@ -7,6 +7,7 @@ import dev.lifecycle.bus.internal.Subscriber;
 import dev.lifecycle.database.StorageException;
 import dev.lifecycle.events.EventDelivery;
 import dev.lifecycle.internal.Backoff;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.Failures;
 import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.internal.Ending;
@@ -77,7 +78,8 @@ final class ScheduleJob extends EventJob {
                         () -> handler.invoke(name, event, header.trace()))
                 .whenComplete((value, failure) -> {
                     if (failure != null) {
-                        handler.reportFailure(name, event, Failures.unwrap(failure));
+                        Baggage.run(
+                                header.baggage(), () -> handler.reportFailure(name, event, Failures.unwrap(failure)));
                     }
                 });
     }

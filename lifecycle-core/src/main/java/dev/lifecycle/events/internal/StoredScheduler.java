@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lifecycle.events.CronParser;
 import dev.lifecycle.events.EventScheduler;
-import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.Permits;
 import dev.lifecycle.queue.spi.CallerTransaction;
 import dev.lifecycle.queue.spi.StagingChange;
@@ -13,7 +12,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -73,13 +71,7 @@ final class StoredScheduler implements EventScheduler {
         requireUsable(id);
         Class<?> type = schedulableTypeOf(event);
         byte[] body = parts.codec().write(event, type);
-        String definition = String.join(
-                "\n",
-                cron,
-                zone.getId(),
-                type.getName(),
-                new String(body, UTF_8),
-                new TreeMap<>(Baggage.current()).toString());
+        String definition = String.join("\n", cron, zone.getId(), type.getName(), new String(body, UTF_8));
         String version = UUID.nameUUIDFromBytes(definition.getBytes(UTF_8)).toString();
         // No trace: every later run would join the one of this call.
         var header = EventHeader.of(

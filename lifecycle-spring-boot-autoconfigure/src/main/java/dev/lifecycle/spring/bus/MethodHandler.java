@@ -7,12 +7,14 @@ import dev.lifecycle.bus.Registration;
 import dev.lifecycle.bus.internal.BusContainer;
 import dev.lifecycle.bus.internal.BusEngine;
 import dev.lifecycle.bus.internal.SubscriptionSettings;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.internal.AsyncResults;
 import dev.lifecycle.spring.internal.BeanMethod;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -134,8 +136,9 @@ final class MethodHandler implements Handler<@Nullable Object>, BusContainer.Bea
             CompletableFuture<?> started = AsyncResults.toFuture(result);
             return started != null ? started : result;
         }
-        CompletableFuture<?> started =
-                AsyncResults.forEach(result, later -> NonBlockingCalls.allow(() -> publishResult(later)));
+        Map<String, String> baggage = Baggage.current();
+        CompletableFuture<?> started = AsyncResults.forEach(
+                result, later -> Baggage.run(baggage, () -> NonBlockingCalls.allow(() -> publishResult(later))));
         if (started == null) {
             publishResult(result);
         }

@@ -2,9 +2,11 @@ package dev.lifecycle.spring.bus;
 
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.internal.BusEngine;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.internal.ThreadContext;
 import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.spring.internal.Transactions;
+import java.util.Map;
 import java.util.function.Consumer;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -14,7 +16,15 @@ record ReactiveEmitter(Emitter emitter, BusEngine engine) implements ReactiveEve
 
     @Override
     public Mono<Void> trigger(Consumer<Emitter> calls) {
-        Runnable triggering = () -> calls.accept(emitter);
+        // This step may run on a driver's thread, where only Reactor's context has the baggage.
+        return Mono.deferContextual(context -> {
+            Map<String, String> baggage =
+                    context.<Map<String, String>>getOrEmpty(Baggage.CONTEXT_KEY).orElseGet(Baggage::current);
+            return run(() -> Baggage.run(baggage, () -> calls.accept(emitter)));
+        });
+    }
+
+    private Mono<Void> run(Runnable triggering) {
         Mono<Void> outsideTransaction =
                 Mono.defer(() -> Mono.<Void>fromRunnable(ThreadContext.capture().wrap(triggering))
                         .subscribeOn(Schedulers.boundedElastic()));

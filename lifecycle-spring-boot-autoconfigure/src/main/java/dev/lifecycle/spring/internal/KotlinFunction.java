@@ -2,6 +2,7 @@ package dev.lifecycle.spring.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lifecycle.internal.Baggage;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
@@ -15,9 +16,13 @@ import kotlin.reflect.KType;
 import kotlin.reflect.full.KClasses;
 import kotlin.reflect.jvm.KCallablesJvm;
 import kotlin.reflect.jvm.ReflectJvmMapping;
+import kotlinx.coroutines.Dispatchers;
+import kotlinx.coroutines.flow.Flow;
+import kotlinx.coroutines.flow.FlowKt;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CoroutinesUtils;
 import org.springframework.core.MethodParameter;
+import org.springframework.core.PropagationContextElement;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
@@ -166,13 +171,24 @@ final class KotlinFunction {
     private static final class Coroutines {
 
         static Object start(Method method, Object bean, @Nullable Object[] args) {
-            return CoroutinesUtils.invokeSuspendingFunction(method, bean, args);
+            return Baggage.current().isEmpty()
+                    ? CoroutinesUtils.invokeSuspendingFunction(method, bean, args)
+                    : CoroutinesUtils.invokeSuspendingFunction(
+                            Dispatchers.getUnconfined().plus(new PropagationContextElement()), method, bean, args);
+        }
+
+        /** Spring carries context past a suspension only if the application has asked for that, and baggage is needed without. */
+        private static Object withBaggage(Object result) {
+            return result instanceof Flow<?> flow && !Baggage.current().isEmpty()
+                    ? FlowKt.flowOn(flow, new PropagationContextElement())
+                    : result;
         }
 
         static Object toPublisher(Object result) {
             ReactiveAdapter adapter =
                     requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass()));
-            Flux<Object> values = Flux.from(adapter.toPublisher(result)).filter(value -> !(value instanceof Unit));
+            Flux<Object> values =
+                    Flux.from(adapter.toPublisher(withBaggage(result))).filter(value -> !(value instanceof Unit));
             return adapter.isMultiValue() ? values : values.singleOrEmpty();
         }
 

@@ -13,11 +13,13 @@ import dev.lifecycle.bot.handler.Plugin;
 import dev.lifecycle.bot.handler.UpdateContext;
 import dev.lifecycle.bot.message.Chat;
 import dev.lifecycle.bot.message.Messenger;
+import dev.lifecycle.bus.BusErrorHandler;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.events.EventScheduler;
 import dev.lifecycle.spring.BotCustomizer;
 import dev.lifecycle.spring.LifecycleHandler;
 import dev.lifecycle.spring.OnCommand;
+import dev.lifecycle.spring.ReactiveEventPublisher;
 import dev.lifecycle.telegram.TelegramAdapter;
 import dev.lifecycle.telegram.client.TelegramApi;
 import dev.lifecycle.test.Answer;
@@ -26,11 +28,15 @@ import dev.lifecycle.testing.TestAdapter;
 import dev.lifecycle.testing.Waits;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -39,6 +45,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
+import reactor.core.publisher.Mono;
 
 @ExtendWith(OutputCaptureExtension.class)
 class BotBeanTests extends BotApplicationFixture {
@@ -324,6 +331,60 @@ class BotBeanTests extends BotApplicationFixture {
 
         assertThat(telegram.awaitTexts(-100, before + 2)).endsWith("again", "again");
         assertThat(telegram.sent()).allMatch(call -> "7".equals(call.param("receiver_user_id")));
+    }
+
+    record Asked(Chat chat, String way) {}
+
+    /** Each way goes on in a thread that carries no context, as an HTTP client's does. */
+    record Waiting(Messenger messenger, LifecycleBus bus, ReactiveEventPublisher events) {
+        static final Executor FOREIGN = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
+
+        @OnCommand
+        void ask(String way, UpdateContext context) {
+            bus.publish(new Asked(context.chat(), way));
+        }
+
+        @LifecycleHandler(condition = "#asked.way == 'future'")
+        CompletableFuture<Due> returnLater(Asked asked) {
+            return CompletableFuture.supplyAsync(() -> new Due(asked.chat(), asked.way()), FOREIGN);
+        }
+
+        @LifecycleHandler(condition = "#asked.way == 'mono'")
+        Mono<Void> publishLater(Asked asked) {
+            return Mono.fromFuture(returnLater(asked)).flatMap(events::publish);
+        }
+
+        @LifecycleHandler(durable = true, attempts = 1, condition = "#asked.way == 'failure'")
+        void fail(Asked asked) {
+            throw new IllegalStateException("out of tea");
+        }
+
+        @LifecycleHandler(durable = true)
+        void answer(Due due) {
+            messenger.enqueue(due.chat(), due.text());
+        }
+    }
+
+    static class Apologizing {
+        @Bean
+        BusErrorHandler apology(ObjectProvider<Messenger> messenger) {
+            return BusErrorHandler.of(failure -> {
+                if (failure.payload() instanceof Asked asked) {
+                    messenger.getObject().enqueue(asked.chat(), asked.way());
+                }
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"future", "mono", "failure"})
+    void whatFollowsAnEventHandlerStaysPrivate(String way) {
+        run(Waiting.class, Apologizing.class);
+
+        sayEphemerally("/ask " + way);
+
+        assertThat(telegram.awaitTexts(-100, 1)).containsExactly(way);
+        assertThat(telegram.sent().get(0).param("receiver_user_id")).isEqualTo("7");
     }
 
     record Deferring(Messenger messenger, LifecycleBus bus, AsyncTaskExecutor executor) {

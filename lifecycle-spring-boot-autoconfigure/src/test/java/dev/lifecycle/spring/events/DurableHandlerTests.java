@@ -10,6 +10,7 @@ import dev.lifecycle.bot.message.Messenger;
 import dev.lifecycle.bus.Emitter;
 import dev.lifecycle.bus.LifecycleBus;
 import dev.lifecycle.events.EventScheduler;
+import dev.lifecycle.internal.Baggage;
 import dev.lifecycle.queue.FailedEntry;
 import dev.lifecycle.queue.internal.ManagedQueue;
 import dev.lifecycle.spring.LifecycleHandler;
@@ -266,7 +267,7 @@ class DurableHandlerTests {
     @Test
     void aFailureIsCountedRetriedAndThenOfferedToTheEndpoint() {
         try (var context = start(Map.of("warehouse", Warehouse.class))) {
-            context.publishEvent(new Ordered(-1));
+            Baggage.run(Map.of("said", "in private"), () -> context.publishEvent(new Ordered(-1)));
             Waits.until(() -> gauge(context, "scheduled", "events:warehouse") == 1);
             clock.advance(Duration.ofHours(1));
             Waits.until(() -> gauge(context, "failed", "events:warehouse") == 1);
@@ -277,7 +278,7 @@ class DurableHandlerTests {
                     context.getBean(EventsLifecycle.class).managedQueues().get(0);
             FailedEntry failed = queue.failed(10).get(0);
             assertThat(failed.handler()).isEqualTo("warehouse.on(Ordered)");
-            assertThat(queue.content(failed.id())).endsWith("{\"id\":-1}");
+            assertThat(queue.content(failed.id())).endsWith("{\"id\":-1}").doesNotContain("in private");
             assertThat(queue.discard(failed.id())).isTrue();
         }
     }
