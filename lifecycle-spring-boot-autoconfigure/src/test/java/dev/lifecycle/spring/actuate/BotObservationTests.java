@@ -131,7 +131,8 @@ class BotObservationTests extends BotApplicationFixture {
 
         Waits.until(() -> spans.ended.size() >= expected.size());
         assertThat(spans.paths()).containsExactlyInAnyOrderElementsOf(expected);
-        assertThat(telegram.textsSentTo(7)).last().isEqualTo("7 " + last);
+        // The span of a reply that is stored behind an earlier message ends before the reply is sent.
+        assertThat(telegram.awaitTexts(7, 5)).containsExactly("done", "done", "done", "done", "7 " + last);
     }
 
     @Test
